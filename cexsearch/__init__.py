@@ -1,0 +1,1 @@
+"""A counterexample finder for learning theory."""

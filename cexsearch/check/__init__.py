@@ -1,0 +1,1 @@
+"""The checker. It needs the standard library alone."""

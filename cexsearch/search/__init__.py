@@ -1,0 +1,1 @@
+"""Find, optimise and enumerate finite classes."""

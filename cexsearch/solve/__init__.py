@@ -1,0 +1,1 @@
+"""Strict wrappers of the solvers."""
