@@ -18,6 +18,9 @@
 | `listed` | the points of a set, or the sets of a class | |
 | `all`, `any`, `sum`, `least`, `greatest`, `collect` | the body, then `for` nodes | |
 | `for` | a variable, what it ranges over, a condition | |
+| `range` | the first number, and the one after the last | |
+| `on` | a collection of sets, and the points to make it a class on | |
+| `construct` | the fixed arguments of a named class, or of `truncate` | its name |
 | `dual`, `trace`, `flip`, `intersections`, `unions`, `subsets` | as in docs/language.md | |
 """
 
@@ -31,6 +34,17 @@ from typing import Any, Literal
 from cexsearch.model.errors import Place
 
 Kind = Literal["bool", "number", "point", "set", "class", "tree", "family", "loop"]
+
+
+@dataclass(frozen=True)
+class Predicate:
+    """A Python function in a query, with the invariances that its author declares."""
+
+    name: str
+    renaming: bool = False
+    flips: bool = False
+    #: +1 if it stays true (or never falls) when concepts are added, -1 for the opposite, else 0.
+    trend: int = 0
 
 
 @dataclass(frozen=True)

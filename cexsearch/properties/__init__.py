@@ -1,0 +1,15 @@
+"""The registry: each name's type, invariances, documentation and plain definition."""
+
+from cexsearch.properties import compression, graph, separability, shattering, structure, teaching
+from cexsearch.properties.registry import REGISTRY, Property
+
+__all__ = [
+    "REGISTRY",
+    "Property",
+    "compression",
+    "graph",
+    "separability",
+    "shattering",
+    "structure",
+    "teaching",
+]

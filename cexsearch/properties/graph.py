@@ -1,0 +1,59 @@
+"""The one-inclusion graph, which joins concepts that differ at one point."""
+
+from cexsearch.model.classes import Concept, ConceptClass
+from cexsearch.model.findings import Finding
+from cexsearch.properties.registry import log2, register
+from cexsearch.properties.sets import subsets
+
+
+def directions(H: ConceptClass) -> dict[Concept, set[int]]:
+    """For each concept, the points at which a neighbour differs from it."""
+    found: dict[Concept, set[int]] = {h: set() for h in H}
+    for h in H:
+        for x in h:
+            if (below := h - {x}) in found:
+                found[h].add(x)
+                found[below].add(x)
+    return found
+
+
+def _degree(h: Concept, points: set[int]) -> Finding:
+    return Finding(
+        len(points), "{concept} has neighbours across {points}", concept=h, points=frozenset(points)
+    )
+
+
+@register(most=lambda n, size: min(n, log2(size)), flips=True)
+def min_degree(H: ConceptClass) -> Finding:
+    """The least degree in the one-inclusion graph, which joins concepts that differ at one point."""
+    return _degree(*min(directions(H).items(), key=lambda item: len(item[1])))
+
+
+@register(most=lambda n, size: min(n, size - 1), flips=True, trend=1)
+def max_degree(H: ConceptClass) -> Finding:
+    """The largest degree in the one-inclusion graph."""
+    return _degree(*max(directions(H).items(), key=lambda item: len(item[1])))
+
+
+@register(most=lambda n, size: min(n, log2(size)), flips=True, trend=1)
+def degeneracy(H: ConceptClass) -> Finding:
+    """The largest `min_degree` of a nonempty subclass."""
+    left, k, core = directions(H), 0, list(H)
+    while left:
+        low = [h for h in left if len(left[h]) <= k]
+        if not low:
+            k, core = k + 1, list(left)
+        for h in low:
+            for x in left.pop(h):
+                left[h ^ {x}].remove(x)
+    return Finding(k, "each concept of {core} has that many neighbours in it", core=core)
+
+
+@register(most=lambda n, size: size, flips=True)
+def corners(H: ConceptClass) -> Finding:
+    """The number of concepts that lie in exactly one maximal subcube of H.
+
+    Each edge at a concept lies in a maximal subcube, so there is just one when they all span a subcube.
+    """
+    found = [h for h, D in directions(H).items() if all(h ^ B in H.members for B in subsets(D))]
+    return Finding(len(found), "the corners are {corners}" if found else "", corners=found)
