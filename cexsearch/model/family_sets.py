@@ -1,0 +1,185 @@
+"""Reads the sets of a family's expression: the class, its concepts and their loops."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import count
+from typing import NamedTuple
+
+from cexsearch.model import formulas as f
+from cexsearch.model.family_terms import Terms
+from cexsearch.model.formulas import FALSE, TRUE, Formula, Term, atom, both, either, minus, negate
+
+COORDINATES = (".x", ".y")
+MAX_PARAMETERS = 6
+MAX_PARTS = 12
+
+
+class Part(NamedTuple):
+    """One concept, the points that satisfy `member`, for each choice of naturals that satisfies `guard`."""
+
+    parameters: tuple[str, ...]
+    guard: Formula
+    member: Formula
+
+
+def read_class(node: ast.expr, line: str) -> tuple[int, tuple[Part, ...]]:
+    """The dimension and the parts, none of them empty. The concepts that are listed make one part."""
+    reader = _Reader(line, {})
+    try:
+        parts = [part for part in reader.parts(node) if f.satisfiable(part.guard)]
+        listed = list(dict.fromkeys(part.member for part in parts if not part.parameters))
+        if len(listed) > 1:
+            chosen = (both(atom("==", {"i": 1, "": -i}), member) for i, member in enumerate(listed))
+            merged = Part(("i",), atom(">=", {"i": -1, "": len(listed) - 1}), f.limited(either(*chosen)))
+            parts = [merged, *(part for part in parts if part.parameters)]
+    except f.TooManyAtoms:
+        raise reader.error(
+            node,
+            f"this family is past the limit of {f.MAX_ATOMS:,} comparisons, counted after `//`, `%` and"
+            " images are split into cases; use smaller divisors or fewer terms",
+        ) from None
+    if not parts:
+        raise reader.error(node, "this family has no concept: no values of its parameters pass the `if`")
+    if len(parts) > MAX_PARTS:
+        raise reader.error(node, f"a family is a union of at most {MAX_PARTS} set-builders")
+    return max(reader.dimensions, default=1), tuple(dict.fromkeys(parts))
+
+
+@dataclass(frozen=True)
+class _Reader(Terms):
+    #: The numbers of coordinates of the points met so far.
+    dimensions: set[int] = field(default_factory=set)
+    #: What the enclosing loops say of their variables.
+    given: Formula = TRUE
+    fresh: Iterator[int] = field(default_factory=count)
+
+    def parts(self, node: ast.expr) -> list[Part]:
+        match node:
+            case ast.BinOp(left, ast.BitOr(), right):
+                return self.parts(left) + self.parts(right)
+            case ast.Set(concepts):
+                return [Part((), TRUE, self.concept(concept)) for concept in concepts]
+            case ast.SetComp(concept, loops):
+                inner, parameters, guard = self.loops(loops, rename=False)
+                return [Part(tuple(parameters), guard, inner.concept(concept))]
+        raise self.error(node, "`{}` is not a class; write a set of sets, such as {{0, a} for a in N}")
+
+    def concept(self, node: ast.expr) -> Formula:
+        return self.contains(node, None)
+
+    def contains(self, node: ast.expr, point: list[Term] | None) -> Formula:
+        """That the set holds the point; None is the point that a concept's formula speaks of."""
+        match node:
+            case ast.Dict([]) | ast.Call(ast.Name("set"), [], []):
+                return FALSE
+            case ast.Name("N"):
+                (x,) = self.target(node, point, 1)
+                return both(atom(">=", x), atom("==", x, 1)) if point else TRUE
+            case ast.Call(ast.Name("range"), [_, *_] as bounds, []) if len(bounds) <= 3:
+                return self.in_range(node, bounds, *self.target(node, point, 1))
+            case ast.Call(ast.Name("set"), [points], []):
+                return self.contains(points, point)
+            case ast.Set(points):
+                return f.limited(either(*(self.is_point(listed, point) for listed in points)))
+            case ast.Tuple(points) | ast.List(points) if point:
+                return f.limited(either(*(self.is_point(listed, point) for listed in points)))
+            case ast.SetComp(image, loops):
+                itself = image.id if isinstance(image, ast.Name) and point is None else ""
+                inner, variables, condition = self.loops(loops, rename=True, itself=itself)
+                ways = inner.is_point(image, point)
+                cases = ways.parts if isinstance(ways, f.Junction) and ways.op == "or" else (ways,)
+                formula = either(*(both(case, condition) for case in cases))
+                for name in reversed(variables):
+                    formula = f.eliminate(name, formula)
+                return _tidy(formula)
+            case ast.BinOp(left, ast.BitOr() | ast.BitAnd() | ast.Sub() | ast.BitXor() as op, right):
+                a, b = self.contains(left, point), self.contains(right, point)
+                if isinstance(op, ast.BitXor):
+                    return f.limited(either(both(a, negate(b)), both(negate(a), b)))
+                join = either if isinstance(op, ast.BitOr) else both
+                return f.limited(join(a, negate(b) if isinstance(op, ast.Sub) else b))
+        raise self.error(node, "`{}` is not a set of points; a family is a set of sets: {{0, a} for a in N}")
+
+    def target(self, node: ast.expr, point: list[Term] | None, dimension: int) -> list[Term]:
+        if point is None:
+            self.dimensions.add(dimension)
+            point = [{name: 1} for name in COORDINATES[:dimension]]
+        if len(point) != dimension or len(self.dimensions) > 1:
+            raise self.error(node, "`{}` mixes numbers with pairs; the points must be all of one kind")
+        return point
+
+    def is_point(self, node: ast.expr, point: list[Term] | None) -> Formula:
+        coordinates = self.coordinates(node)
+        formula: Formula = TRUE
+        for x, coordinate in zip(self.target(node, point, len(coordinates)), coordinates, strict=True):
+            value = self.constant(coordinate)
+            if point is None and value is not None and (value < 0 or value.denominator > 1):
+                raise self.error(coordinate, "`{}` is not in N = {0, 1, 2, ...}")
+            cases = (both(case, atom("==", minus(x, term))) for case, term in self.number(coordinate))
+            formula = both(formula, either(*cases))
+        return formula
+
+    def coordinates(self, node: ast.expr) -> list[ast.expr]:
+        if isinstance(node, ast.Tuple) and len(node.elts) != 2:
+            raise self.error(node, "`{}` is not a point; a point is a number or a pair")
+        return node.elts if isinstance(node, ast.Tuple) else [node]
+
+    def in_range(self, node: ast.expr, bounds: list[ast.expr], x: Term) -> Formula:
+        step = self.constant(bounds[2]) if bounds[2:] else 1
+        if step is None or step < 1 or step.denominator > 1:
+            raise self.error(node, "the step of `{}` must be a positive whole constant")
+        starts = self.number(bounds[0]) if bounds[1:] else [(TRUE, {})]
+        stops = self.number(bounds[1 if bounds[1:] else 0])
+        started = (
+            both(case, atom(">=", minus(x, t)), atom("==", minus(x, t), int(step))) for case, t in starts
+        )
+        stopped = (both(case, atom(">=", minus(x, t))) for case, t in stops)
+        return both(either(*started), negate(either(*stopped)))
+
+    def member(self, point: ast.expr, points: ast.expr) -> Formula:
+        """`point in points`, as a condition."""
+        choices: list[tuple[Formula, list[Term]]] = [(TRUE, [])]
+        for cases in map(self.number, self.coordinates(point)):
+            if len(choices) * len(cases) > 50:
+                raise f.TooManyAtoms
+            choices = [(both(p, q), [*terms, term]) for p, terms in choices for q, term in cases]
+        return f.limited(either(*(both(case, self.contains(points, terms)) for case, terms in choices)))
+
+    def loops(
+        self, loops: list[ast.comprehension], *, rename: bool, itself: str = ""
+    ) -> tuple[_Reader, list[str], Formula]:
+        """The scope inside the loops, their variables, and the condition on these.
+
+        `itself` names a variable that is the point of a concept, so that its negative values do not matter.
+        """
+        inner, variables, conditions = self, list[str](), []
+        for loop in loops:
+            if not isinstance(loop.target, ast.Name) or loop.target.id == "N" or loop.is_async:
+                raise self.error(loop.target, "a loop takes one variable: `for x in N for y in N`")
+            name = loop.target.id
+            variable = f"{name}.{next(self.fresh)}" if rename or name in variables else name
+            variables.append(variable)
+            if len(variables) > MAX_PARAMETERS:
+                raise self.error(loop.target, f"a set-builder has at most {MAX_PARAMETERS} loops")
+            conditions.append(inner.contains(loop.iter, [{variable: 1}]))
+            below_zero = f.substitute(conditions[-1], {variable: {variable: -1, "": -1}})
+            if name != itself and f.satisfiable(both(self.given, *conditions[:-1], _tidy(below_zero))):
+                raise self.error(loop.iter, "`{}` can hold a negative number, but a loop stays within N")
+            inner = replace(inner, names={**inner.names, name: {variable: 1}})
+            conditions += [inner.condition(test, inner.member) for test in loop.ifs]
+            inner = replace(inner, given=both(self.given, *conditions))
+        return inner, variables, _tidy(f.limited(both(*conditions)))
+
+
+def _tidy(formula: Formula) -> Formula:
+    """Without the inequalities that all naturals satisfy, or none."""
+    if isinstance(formula, f.Junction):
+        return f.join(formula.op, map(_tidy, formula.parts))
+    if formula.relation == ">=" and min(formula.term.values()) >= 0:
+        return TRUE
+    if formula.relation == ">=" and max(formula.term.values()) < 0:
+        return FALSE
+    return formula
