@@ -1,0 +1,122 @@
+"""Loading and saving class files. The extension names the format, unless `format` overrides it."""
+
+import gzip
+import io
+import os
+import zlib
+from pathlib import Path
+
+from cexsearch.files import arrays, atomic, graphs, limits, matrix, sets, witnesses
+from cexsearch.files.rows import SPACES, fault
+from cexsearch.model.classes import ConceptClass
+from cexsearch.model.errors import InputError
+from cexsearch.model.family import Family
+from cexsearch.show import latex
+
+FORMATS = ("matrix", "sets", "edges")
+EXTENSIONS = {
+    ".txt": "matrix",
+    ".csv": "matrix",
+    ".tsv": "matrix",
+    ".dat": "sets",
+    ".edgelist": "edges",
+    ".json": "json",
+    ".npy": "npy",
+}
+_SEPARATORS = {".csv": ",", ".tsv": "\t"}
+
+
+class _File:
+    """What a file's name and the `format` option say about its content."""
+
+    def __init__(self, path: str | os.PathLike[str], format: str | None, known: dict[str, str]) -> None:
+        name = Path(path).name.lower()
+        extension = Path(name.removesuffix(".gz")).suffix
+        if format not in (None, *FORMATS):
+            raise InputError(f"the format is one of {', '.join(FORMATS)}, not {format!r}")
+        if format is None and extension not in known:
+            raise InputError(
+                f"the extension does not tell the format; use one of {' '.join(known)} (from a spreadsheet, "
+                f"save as CSV), or give --format {'|'.join(FORMATS)}"
+            )
+        self.gzipped = name.endswith(".gz")
+        self.separator = _SEPARATORS.get(extension, SPACES)
+        self.chosen = format is not None
+        self.format = "npy" if (format, extension) == ("matrix", ".npy") else format or known[extension]
+
+    def read(self, data: bytes) -> ConceptClass | Family:
+        if self.format == "npy":
+            return arrays.read(data)
+        text = _text(data)
+        if self.format == "json":
+            return witnesses.read(text)
+        if self.format == "sets":
+            return sets.read(text, certain=self.chosen)
+        return graphs.read(text) if self.format == "edges" else matrix.read(text, self.separator)
+
+    def write(self, H: ConceptClass) -> bytes:
+        if self.format == "npy":
+            return arrays.write(H)
+        if self.format == "matrix":
+            return matrix.write(H, self.separator).encode(errors="replace")
+        writers = {"json": witnesses.write, "sets": sets.write, "edges": graphs.write, "latex": latex.table}
+        return writers[self.format](H).encode(errors="replace")
+
+
+def _text(data: bytes) -> str:
+    try:
+        text = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").read()
+    except UnicodeDecodeError as error:
+        raise fault(data.count(b"\n", 0, error.start) + 1, "not UTF-8 text; save the file as UTF-8") from None
+    if "\0" in text:
+        raise fault(text.count("\n", 0, text.index("\0")) + 1, "a zero byte; save the file as UTF-8 text")
+    return text
+
+
+def load(path: str | os.PathLike[str], format: str | None = None) -> ConceptClass | Family:
+    """The class in a file. Only a `.json` file can hold a family."""
+    try:
+        file = _File(path, format, EXTENSIONS)
+        return file.read(_bytes(path, file.gzipped))
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _bytes(path: str | os.PathLike[str], gzipped: bool) -> bytes:
+    try:
+        with gzip.open(path) if gzipped else open(path, "rb") as stream:
+            data = stream.read(limits.BYTES.most + 1)
+    except (OSError, EOFError, ValueError, zlib.error) as error:
+        raise InputError(f"cannot be read: {getattr(error, 'strerror', None) or error}") from None
+    limits.BYTES.check(len(data))
+    return data
+
+
+def save(H: ConceptClass | Family, path: str | os.PathLike[str], format: str | None = None) -> None:
+    """Write a class so that `load` gives it back, or as a LaTeX table (`.tex`). Otherwise refuse."""
+    try:
+        file = _File(path, format, EXTENSIONS | {".tex": "latex"})
+        data = _content(H, file)
+    except InputError as error:
+        raise InputError(f"cannot write {path}: {error}") from None
+    atomic.write(path, gzip.compress(data, mtime=0) if file.gzipped else data)
+
+
+def _content(H: ConceptClass | Family, file: _File) -> bytes:
+    if isinstance(H, Family):
+        if file.format != "json":
+            raise InputError("only .json can hold a family; for other formats truncate it first")
+        return witnesses.write(H).encode()
+    data = file.write(H)
+    if file.format == "latex":
+        return data
+    limits.BYTES.check(len(data))
+    try:
+        if file.read(data) == H:
+            return data
+    except InputError:
+        if not (H.point_names or H.concept_names):
+            raise
+    if H.point_names or H.concept_names:  # names that would be misread, or would reorder the points
+        return _content(ConceptClass(H, H.points), file)
+    raise InputError("this format would not give the same class back; use .json")
