@@ -1,5 +1,6 @@
 """Loading and saving class files. The extension names the format, unless `format` overrides it."""
 
+import gc
 import gzip
 import io
 import os
@@ -75,11 +76,16 @@ def _text(data: bytes) -> str:
 
 def load(path: str | os.PathLike[str], format: str | None = None) -> ConceptClass | Family:
     """The class in a file. Only a `.json` file can hold a family."""
+    collecting = gc.isenabled()
+    gc.disable()  # millions of small lists and no cycles: looking for them would take most of the time
     try:
         file = _File(path, format, EXTENSIONS)
         return file.read(_bytes(path, file.gzipped))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def _bytes(path: str | os.PathLike[str], gzipped: bool) -> bytes:

@@ -12,19 +12,29 @@ from cexsearch.model.errors import InputError
 
 _TAIL = re.compile(r"source|from|src|(from|source)[ _]?node([ _]?id)?|(node|vertex|id)[ _]?1", re.IGNORECASE)
 _HEAD = re.compile(r"target|to|dst|dest|(to|target)[ _]?node([ _]?id)?|(node|vertex|id)[ _]?2", re.IGNORECASE)
+_VERTEX = "(?:0|[1-9][0-9]{0,17})"
+_PLAIN = re.compile(rf"(?:# .*\n)*+((?:{_VERTEX}[ \t]{_VERTEX}(?:\n|\Z))++)")
 
 MAX_RETREATS = 100_000  # in the search for a graph with given neighbourhoods
 
 
 def read(text: str) -> ConceptClass:
-    lines = [line.partition(" {")[0] for line in uncommented(lines_of(text))]  # networkx adds attributes
-    rows, between = label_rows(lines)
-    edges = _edges([row for row in rows if any(row[1])], between)
-    point, names = number_points(set(chain.from_iterable(edges)))
+    lines = lines_of(text)
+    if (body := _PLAIN.fullmatch(text)) is not None:  # as most large graphs come, and twice as fast
+        numbers = list(map(int, body[1].split()))
+        vertices = sorted(set(numbers))
+        ends = map({v: x for x, v in enumerate(vertices)}.__getitem__, numbers)
+        names = list(map(str, vertices))
+    else:
+        lines = [line.partition(" {")[0] for line in uncommented(lines)]  # networkx adds attributes
+        rows, between = label_rows(lines)
+        labels = list(chain.from_iterable(_edges([row for row in rows if any(row[1])], between)))
+        point, names = number_points(set(labels))
+        ends = map(point.__getitem__, labels)
     neighbours = [[x] for x in range(len(names))]
-    for u, v in edges:
-        neighbours[point[u]].append(point[v])
-        neighbours[point[v]].append(point[u])
+    for u, v in zip(ends, ends, strict=True):
+        neighbours[u].append(v)
+        neighbours[v].append(u)
     return ConceptClass(
         neighbours, len(names), point_names=None if counts_up(names) else names, concept_names=names
     )

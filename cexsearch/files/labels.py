@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 from itertools import chain
 
-from cexsearch.files.rows import SPACES, Row, fault, quoted, split
+from cexsearch.files.rows import COMMENT, SPACES, Row, fault, quoted, split
 from cexsearch.model.classes import ConceptClass
 
 _NUMBER = re.compile(r"[+-]?(0|[1-9][0-9]{0,30})(\.[0-9]{0,30})?([eE][+-][0-9]{1,2})?")
@@ -17,7 +17,7 @@ def is_number(label: str) -> bool:
 
 def uncommented(lines: list[str]) -> list[str]:
     """Each line up to a `#` that stands alone, and nothing of one that starts with `#` or `%`."""
-    return ["" if line.lstrip().startswith(("#", "%")) else line.partition(" # ")[0] for line in lines]
+    return ["" if COMMENT.match(line) or line[:1] == "%" else line.partition(" # ")[0] for line in lines]
 
 
 def label_rows(lines: list[str]) -> tuple[list[Row], str]:

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 from collections import Counter
 from itertools import compress
 
@@ -20,17 +19,19 @@ from cexsearch.files.cells import (
     uses_marks,
     value,
 )
-from cexsearch.files.rows import SPACES, Row, fault, lines_of, quoted, split
+from cexsearch.files.rows import COMMENT, SPACES, Row, fault, lines_of, quoted, split
 from cexsearch.model.classes import MAX_POINTS, ConceptClass
 from cexsearch.model.errors import InputError
 
 _OTHER_FORMATS = "for lists of points or a graph, use --format sets or --format edges"
-_COMMENT = re.compile(r"\s*#(?![,;\t])")  # "#," opens a header
+_NUMBER_SIGN = ("#,", "#;", "#\t")  # the corner of a header, and no comment
 
 
 def read(text: str, usual_separator: str = SPACES) -> ConceptClass:
     lines = lines_of(text)
-    comments = {i: line for i, line in enumerate(lines, 1) if _COMMENT.match(line)}
+    comments = {
+        i: line for i, line in enumerate(lines, 1) if COMMENT.match(line) and line[:2] not in _NUMBER_SIGN
+    }
     for i in comments:
         lines[i - 1] = ""
     between = separator([line for line in lines if line.strip()], usual_separator)
@@ -78,6 +79,8 @@ def _bit_strings(rows: list[Row]) -> ConceptClass:
     columns, points = Counter((len(cells), len(cells[-1])) for _, cells in rows[::-1]).most_common(1)[0][0]
 
     def is_title(cells: list[str]) -> bool:
+        if len(cells) == 1 and cells[0].isdigit():
+            return False
         bits = cells[-1].count("0") + cells[-1].count("1")
         return 2 * bits < len(cells[-1]) or (len(cells) != columns and len(cells[-1]) != points)
 
@@ -104,7 +107,7 @@ def _bit_strings(rows: list[Row]) -> ConceptClass:
     return _build(
         [cells[-1] for _, cells in rows],
         {"1"},
-        point_names=header if len(header) == points else None,
+        point_names=header if len(header) == len(rows[0][1][-1]) else None,
         concept_names=names if any(names) else None,
     )
 
@@ -172,8 +175,11 @@ class _Table:
         del self.body[: len(self.titles)]
 
     def _take_header(self) -> None:
-        if len(self.body) > 1 and self._is_header(self.body[0][1]):
+        line, cells = self.body[0]
+        if len(self.body) > 1 and self._is_header(cells):
             self.header = self.body.pop(0)
+        elif len(self.body) == 1 and not any(map(value, cells)):
+            raise fault(line, f"no values such as 0 and 1, and no concepts below it; {_OTHER_FORMATS}")
 
     def _is_header(self, cells: list[str]) -> bool:
         corner, *rest = cells
@@ -186,6 +192,8 @@ class _Table:
         if len(cells) <= 2 and counts_up(cells) and not self.marks:
             indexed = bool(rest) and counts_up(self._column())
             return not indexed and self._spelled_otherwise([row for _, row in self.body[1:]])
+        if self.marks and not rest and self.full_width > 1:
+            return False  # the name of an empty concept
         labels = cells if self._values([corner]) or not rest else rest
         return all(labels) and are_names(labels, self.marks)
 

@@ -1,6 +1,7 @@
 """Text as numbered rows of cells: the part that the matrix, set and graph readers share."""
 
 import csv
+import re
 from collections.abc import Iterable, Iterator
 from sys import intern
 
@@ -10,6 +11,7 @@ from cexsearch.model.errors import InputError
 Row = tuple[int, list[str]]  # a line number, and the cells on that line
 
 SPACES = " "  # as a separator: any run of white space
+COMMENT = re.compile(r"\s*#(?!N/A|[A-Z/0]+[!?])")  # but not a spreadsheet's #N/A or #DIV/0!
 
 
 def fault(line: int, cause: str) -> InputError:
@@ -24,6 +26,7 @@ def quoted(cell: str) -> str:
 def lines_of(text: str) -> list[str]:
     """The lines of a text, with Excel's opening `sep=;` turned into a comment."""
     limits.LINES.check(text.count("\n"))
+    limits.CELLS.check(text.count(" ") - 2 * text.count("  "))  # at most the number of gaps between cells
     lines = text.removesuffix("\n").split("\n")
     if lines[0].strip('"').startswith("sep="):
         lines[0] = "#"

@@ -11,7 +11,7 @@ from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError
 
 _BRACKETED = re.compile(r"""[\s"]*(?:\{(.*)\}|\[(.*)\]|∅)[\s",;]*""")
-_BRACKET = re.compile(r"[{}\[\]]")
+_NO_LABEL = re.compile(r"[{}\[\]]|^#")
 
 
 def read(text: str, certain: bool = False) -> ConceptClass:
@@ -36,9 +36,9 @@ def read(text: str, certain: bool = False) -> ConceptClass:
     for line, cells in rows:
         if not cells and line not in bracketed and concepts[0][0] < line < concepts[-1][0]:
             raise fault(line, "an empty line could be the empty concept or a gap; write {} or delete it")
-    if broken := set(filter(_BRACKET.search, labels)):
+    if broken := set(filter(_NO_LABEL.search, labels)):
         line, label = next((line, cell) for line, cells in concepts for cell in cells if cell in broken)
-        raise fault(line, f"a bracket in {quoted(label)}; write one concept a line, like 1 2 or {{1, 2}}")
+        raise fault(line, f"{quoted(label)} is no label; write one concept a line, like 1 2 or {{1, 2}}")
     if not certain and _looks_like_matrix(concepts, labels):
         raise fault(concepts[0][0], "this could be a matrix; choose with --format matrix or --format sets")
 
