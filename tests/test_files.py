@@ -28,6 +28,7 @@ PATH = ConceptClass([{0, 1}, {0, 1, 2}, {1, 2}], 3)
 def read(tmp_path):
     def read(extension, content, format=None):
         path = tmp_path / f"class.{extension}"
+        path.unlink(missing_ok=True)  # overwriting makes some file systems wait for the disk
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         return load(path, format)
 
@@ -242,6 +243,7 @@ def test_exactly_the_neighbourhoods_of_graphs_are_saved_as_edges(tmp_path, no_fs
     graphs = set(neighbourhoods(3)) | set(neighbourhoods(5))
     others = {ConceptClass(rows, 3) for k in range(1, 5) for rows in itertools.combinations(cube(3), k)}
     for H in graphs:
+        path.unlink(missing_ok=True)
         save(H, path)
         assert load(path) == H
     for H in others - graphs:
