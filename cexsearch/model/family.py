@@ -8,10 +8,12 @@ import re
 import warnings
 from collections.abc import Mapping
 from fractions import Fraction
+from itertools import chain
 from typing import Any
 
 from cexsearch.model.errors import InputError, Place
 from cexsearch.model.family_sets import COORDINATES, Part, read_class
+from cexsearch.model.trees import paths
 
 NAMED_FAMILIES: dict[str, str] = {
     "H_spr": "{{1}, {2}} | {{1, 2, a} for a in N if a >= 3}",
@@ -103,7 +105,7 @@ class Family:
 
     def locate(self, point: Any) -> tuple[int, ...]:
         """The coordinates of a point that the user names."""
-        values = point if isinstance(point, tuple) else (point,)
+        values = tuple(point) if isinstance(point, tuple | list) else (point,)
         if len(values) != self.dimension or not all(isinstance(v, int) and v >= 0 for v in values):
             wanted = "natural numbers" if self.dimension == 1 else "pairs, such as (0, 1)"
             raise InputError(f"{point} is not a point of this family, whose points are {wanted}")
@@ -125,8 +127,14 @@ class Family:
         return {"family": self.text}
 
 
-def check_name(name: str, args: tuple[Any, ...]) -> None:
-    """Refuse a property that has no decision procedure on families."""
+def check_name(family: Family, name: str, args: tuple[Any, ...]) -> None:
+    """Refuse a property that has no decision procedure on families, or points that the family lacks."""
+    if name == "shatters":
+        for x in args[0]:
+            family.locate(x)
+    if name == "shatters_tree":
+        for x, _ in chain(*paths(args[0])):
+            family.locate(x)
     if name in ("des", "ues") and args:
         raise InputError(
             f"`{name}` at a fixed eta cannot be decided on an infinite class; use plain `{name}`"

@@ -13,6 +13,8 @@ from cexsearch.model.family_terms import Terms
 from cexsearch.model.formulas import FALSE, TRUE, Formula, Term, atom, both, either, minus, negate
 
 COORDINATES = (".x", ".y")
+#: The parameter that numbers the concepts which are listed one by one.
+LISTED = "listed."
 MAX_PARAMETERS = 6
 MAX_PARTS = 12
 
@@ -32,8 +34,10 @@ def read_class(node: ast.expr, line: str) -> tuple[int, tuple[Part, ...]]:
         parts = [part for part in reader.parts(node) if f.satisfiable(part.guard)]
         listed = list(dict.fromkeys(part.member for part in parts if not part.parameters))
         if len(listed) > 1:
-            chosen = (both(atom("==", {"i": 1, "": -i}), member) for i, member in enumerate(listed))
-            merged = Part(("i",), atom(">=", {"i": -1, "": len(listed) - 1}), f.limited(either(*chosen)))
+            chosen = (both(atom("==", {LISTED: 1, "": -i}), member) for i, member in enumerate(listed))
+            merged = Part(
+                (LISTED,), atom(">=", {LISTED: -1, "": len(listed) - 1}), f.limited(either(*chosen))
+            )
             parts = [merged, *(part for part in parts if part.parameters)]
     except f.TooManyAtoms:
         raise reader.error(
@@ -94,7 +98,7 @@ class _Reader(Terms):
                 formula = either(*(both(case, condition) for case in cases))
                 for name in reversed(variables):
                     formula = f.eliminate(name, formula)
-                return _tidy(formula)
+                return f.tidy(formula)
             case ast.BinOp(left, ast.BitOr() | ast.BitAnd() | ast.Sub() | ast.BitXor() as op, right):
                 a, b = self.contains(left, point), self.contains(right, point)
                 if isinstance(op, ast.BitXor):
@@ -166,20 +170,9 @@ class _Reader(Terms):
                 raise self.error(loop.target, f"a set-builder has at most {MAX_PARAMETERS} loops")
             conditions.append(inner.contains(loop.iter, [{variable: 1}]))
             below_zero = f.substitute(conditions[-1], {variable: {variable: -1, "": -1}})
-            if name != itself and f.satisfiable(both(self.given, *conditions[:-1], _tidy(below_zero))):
+            if name != itself and f.satisfiable(both(self.given, *conditions[:-1], f.tidy(below_zero))):
                 raise self.error(loop.iter, "`{}` can hold a negative number, but a loop stays within N")
             inner = replace(inner, names={**inner.names, name: {variable: 1}})
             conditions += [inner.condition(test, inner.member) for test in loop.ifs]
             inner = replace(inner, given=both(self.given, *conditions))
-        return inner, variables, _tidy(f.limited(both(*conditions)))
-
-
-def _tidy(formula: Formula) -> Formula:
-    """Without the inequalities that all naturals satisfy, or none."""
-    if isinstance(formula, f.Junction):
-        return f.join(formula.op, map(_tidy, formula.parts))
-    if formula.relation == ">=" and min(formula.term.values()) >= 0:
-        return TRUE
-    if formula.relation == ">=" and max(formula.term.values()) < 0:
-        return FALSE
-    return formula
+        return inner, variables, f.tidy(f.limited(both(*conditions)))

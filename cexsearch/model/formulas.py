@@ -185,3 +185,14 @@ def satisfiable(formula: Formula) -> bool:
             name = next(atoms(formula)).coefficients[0][0]
             stack += [instance for instance in instances(name, formula) if instance != FALSE]
     raise TooManyAtoms
+
+
+def tidy(formula: Formula) -> Formula:
+    """Without the inequalities that all naturals satisfy, or none."""
+
+    def change(a: Atom) -> Formula:
+        if a.relation == ">=" and (min(a.term.values()) >= 0 or max(a.term.values()) < 0):
+            return TRUE if a.constant >= 0 else FALSE
+        return a
+
+    return _rewrite(formula, change)

@@ -1,0 +1,79 @@
+"""The checker's own decision of a family's properties, with no solver."""
+
+from itertools import product
+from typing import Any
+
+from cexsearch.check import family_dimensions as dimensions
+from cexsearch.check.automata import BUDGET
+from cexsearch.check.family_sentences import Sentences
+from cexsearch.check.family_separability import graded_fes, refutes, separability
+from cexsearch.model.classes import ConceptClass
+from cexsearch.model.errors import InputError, InternalError, Undecided
+from cexsearch.model.family import Family, check_name
+from cexsearch.model.findings import INFINITE, Finding
+
+MAX_TRUNCATION = 2_500
+
+
+def value(
+    family: Family,
+    name: str,
+    args: tuple[Any, ...] = (),
+    hint: dict[str, Any] | None = None,
+    *,
+    strict: bool = False,
+    budget: int = BUDGET,
+) -> Finding:
+    """The value of a name, or Undecided when the budget of work runs out.
+
+    `hint` is the JSON form of the solver's certificate. It is checked, and can only save work: a wrong
+    one is ignored, or with `strict` is an InternalError.
+    """
+    check_name(family, name, args)
+    say, name = Sentences(family, budget), "ues" if name == "des" else name
+    if name == "shatters":
+        holds = dimensions.shattered(say, sorted(args[0]))
+        return Finding(holds, "{A} is shattered" if holds else "{A} is not shattered", A=args[0])
+    if name == "shatters_tree":
+        holds = dimensions.unreached(say, args[0]) is None
+        return Finding(holds, "every leaf is reached" if holds else "a leaf is not reached", tree=args[0])
+    shown = None
+    if hint and hint.keys() & {"S", "u", "tree", "concepts", "shattered", "ladder"}:
+        try:
+            if name in dimensions.AT_LEAST:
+                shown = dimensions.lower_bound(say, name, hint)
+            elif refutes(say, name, args[0] if args else None, hint):
+                return Finding(False, "it fails at S = {S}", S=frozenset(_tuples(hint["S"])))
+        except (LookupError, TypeError, ValueError):
+            pass
+        if shown is None and strict:
+            raise InternalError(f"the checker rejects the solver's reason for {name} of {family}: {hint}")
+    if shown == INFINITE:
+        return Finding(INFINITE, "the progression of points and concepts goes on for any length")
+    if name in dimensions.AT_LEAST:
+        return dimensions.dimension(say, name, int(shown or 0))
+    if args:
+        return graded_fes(say, args[0])
+    return separability(say, "ees", 1) if name == "singleton_closed" else separability(say, name)
+
+
+def _tuples(points: list[Any]) -> list[Any]:
+    return [tuple(x) if isinstance(x, list) else x for x in points]
+
+
+def truncate(family: Family, n: int) -> ConceptClass:
+    """All the traces on the points below n. On N², the pair (x, y) with x, y < n is the point n·x + y."""
+    if not isinstance(n, int) or n < 1 or n**family.dimension > MAX_TRUNCATION:
+        raise InputError(
+            f"a family can be truncated to between 1 and {MAX_TRUNCATION:,} points; change n = {n}"
+        )
+    say, points = Sentences(family, BUDGET), list(product(range(n), repeat=family.dimension))
+    traces = []
+    try:
+        for c in say.concepts("c"):
+            for (real, *labels), _ in say.outcomes([say.contains(c), *(say.has(c, x) for x in points)]):
+                if real:
+                    traces.append([i for i, label in enumerate(labels) if label])
+    except Undecided:
+        raise InputError(f"this family has too many traces below {n} to list; use a smaller n") from None
+    return ConceptClass(traces, len(points))
