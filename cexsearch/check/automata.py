@@ -210,7 +210,7 @@ class Logic:
                     sum((c >> i & 1) << at for at, c in enumerate(word)) for i in range(len(variables))
                 )
                 yield verdicts, dict(zip(variables, numbers, strict=True))
-            for letter, following in enumerate(zip(*pick(rows), strict=True)):  # type: ignore[call-overload]
+            for letter, following in enumerate(zip(*pick(rows), strict=True)):
                 if following not in reached:
                     reached.add(following)
                     queue.append((following, [letter, *word]))

@@ -1,7 +1,7 @@
 """The dimensions of a family, by automata. docs/families.md proves the rules for infinite values."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain, combinations_with_replacement, count, product
+from itertools import chain, combinations_with_replacement, count, pairwise, product
 from typing import Any
 
 from cexsearch.check.automata import Automaton
@@ -48,9 +48,7 @@ def _dual(say: Sentences, k: int) -> bool:
     for parts in combinations_with_replacement(range(len(say.family.parts)), k):
         chosen = [say.concepts(f"c{i}")[part] for i, part in enumerate(parts)]
         # Concepts of one part may be taken in order.
-        order = [
-            precedes(c.values, d.values) for c, d in zip(chosen, chosen[1:], strict=False) if c.part == d.part
-        ]
+        order = [precedes(c.values, d.values) for c, d in pairwise(chosen) if c.part == d.part]
         if say.both(say.formula(both(*order)), _independent(say, chosen)).satisfiable:
             return True
     return False
@@ -92,14 +90,14 @@ def _long_runs(say: Sentences) -> bool:
             atom(">=", {"z": -1, start: 1, "n": 1}),
             atom("==", {"z": 1, start: -1}, say.modulus),
         )
-        return ~say.exists("z", say.formula(along), ~say.has(c, ("z",)) if label else say.has(c, ("z",)))
+        return ~say.exists(["z"], say.formula(along), ~say.has(c, ("z",)) if label else say.has(c, ("z",)))
 
     alike = say.formula(atom("==", {"x": 1, "y": -1}, say.modulus))
     reached = say.some(
         "c",
         lambda c: [
             say.contains(c),
-            say.exists("x", run(c, "x", True), say.exists("y", run(c, "y", False), alike)),
+            say.exists(["x"], run(c, "x", True), say.exists(["y"], run(c, "y", False), alike)),
         ],
     )
     return not (~reached).satisfiable
@@ -154,7 +152,8 @@ def shattered(say: Sentences, points: Sequence[Any]) -> bool:
 def lower_bound(say: Sentences, name: str, hint: dict[str, Any]) -> int | float | None:
     """The value that a certificate shows to be reached, or None if it shows nothing."""
     if "u" in hint:
-        index, u, v = hint["part"], hint["u"], hint["v"]
+        index = hint.get("part", 0)
+        u, v = (steps if isinstance(steps, list) else [steps] for steps in (hint["u"], hint["v"]))
         usable = name not in ("vc", "dual_vc") and len(u) == say.family.dimension
         whole = all(isinstance(step, int) for step in (*u, *v))
         return INFINITE if usable and whole and progression(say, name, index, u, v) else None

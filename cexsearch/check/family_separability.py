@@ -26,9 +26,9 @@ def served(say: Sentences, name: str, S: Sequence[Point], N: str | int = "N") ->
     def in_window(points: Automaton) -> Automaton:
         """For some B, each of the points has a form with N < |form| <= B."""
         if len(x) == 1:  # the same, with fewer variables at once
-            return say.both(none(points, say.box(x, N)), say.exists("B", none(points, ~say.box(x, "B"))))
+            return say.both(none(points, say.box(x, N)), say.exists(["B"], none(points, ~say.box(x, "B"))))
         window = say.any(say.both(~say.near(form, x, N), say.near(form, x, "B")) for form in say.forms)
-        return say.exists("B", none(points, ~window))
+        return say.exists(["B"], none(points, ~window))
 
     def exterior(c: Concept) -> Automaton:
         return say.both(say.has(c, x), say.pattern(S, [x]))
@@ -107,6 +107,5 @@ def refutes(say: Sentences, name: str, k: int | None, hint: dict[str, Any]) -> b
         return exterior and not say.pattern(S, F).satisfiable and (k is None or len(F) <= k)
     if name in ("ees", "singleton_closed"):
         return not served(say, "ees", S).satisfiable
-    return (
-        k is None and isinstance(hint["N"], int) and not served(say, name, S, max(0, hint["N"])).satisfiable
-    )
+    N = hint.get("N", 0)
+    return k is None and isinstance(N, int) and N >= 0 and not served(say, name, S, N).satisfiable

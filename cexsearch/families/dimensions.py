@@ -95,8 +95,8 @@ def dimension(say: Sentences, name: str) -> Finding:
     if ladders and say.family.dimension == 1 and _long_runs(say):
         return _progression(say, name) or Finding(
             INFINITE,
-            "for every n, some concept holds n consecutive members of a residue class mod {modulus} and misses"
-            " n others in a row, which gives ladders of any length",
+            "for every n, some concept holds n consecutive members of a residue class mod {modulus}"
+            " and misses n others in a row, which gives ladders of any length",
             modulus=say.modulus,
         )
     best = Finding(
@@ -119,18 +119,17 @@ def dimension(say: Sentences, name: str) -> Finding:
 
 def _long_runs(say: Sentences) -> bool:
     """That for every n, a concept holds a residue class along one stretch of length n and misses it
-    along another. One class then serves for every n."""
-    n, z, c, starts = say.number(), say.number(), say.concept(), (say.number(), say.number())
+    along another."""
+    n, z, x, y, c = say.number(), say.number(), say.number(), say.number(), say.concept()
 
-    def run(start: str, residue: int, wrong: str) -> str:
-        in_class = equal(f"(mod {z} {say.modulus})", str(residue))
-        return never([z], at_most(start, z), at_most(z, f"(+ {start} {n})"), in_class, wrong)
+    def alike(a: str, b: str) -> str:
+        return equal(f"(mod {a} {say.modulus})", f"(mod {b} {say.modulus})")
 
-    for r in range(say.modulus):
-        runs = run(starts[0], r, negate(say.has(c, (z,)))), run(starts[1], r, say.has(c, (z,)))
-        if smt.solve([n], never([*names(c), *starts], say.fits(c), *runs)) is None:
-            return True
-    return False
+    def run(start: str, wrong: str) -> str:
+        return never([z], at_most(start, z), at_most(z, f"(+ {start} {n})"), alike(z, start), wrong)
+
+    runs = run(x, negate(say.has(c, (z,)))), run(y, say.has(c, (z,)))
+    return smt.solve([n], never([*names(c), x, y], say.fits(c), alike(x, y), *runs)) is None
 
 
 def _progression(say: Sentences, name: str) -> Finding | None:
@@ -179,9 +178,16 @@ def _progression(say: Sentences, name: str) -> Finding | None:
 def _endless(
     name: str, parameters: Sequence[str], part: int, u: tuple[int, ...], v: tuple[int, ...]
 ) -> Finding:
-    what = "a concept misses just the point of its own step" if name == "closure_vc" else "they form a ladder"
-    sentence = "for any length, points in steps of {u} and parameters {parameters} in steps of {v} can be chosen so that "
-    return Finding(INFINITE, sentence + what, u=u, v=v, parameters=", ".join(parameters), part=part)
+    sentence = (
+        "the intersections shatter any number of points in steps of {u}: as {moving} moves in steps of {v},"
+        " the concept misses each in turn"
+        if name == "closure_vc"
+        else "there are ladders of any length, on points in steps of {u}, as {moving} moves in steps of {v}"
+    )
+    steps = {"u": u if u[1:] else u[0], "v": v if v[1:] else v[0]} | ({"part": part} if part else {})
+    return Finding(
+        INFINITE, sentence, moving=f"({', '.join(parameters)})" if v[1:] else parameters[0], **steps
+    )
 
 
 def shatters(say: Sentences, A: frozenset[Any]) -> Finding:

@@ -10,6 +10,7 @@ from itertools import chain, count, pairwise
 from typing import Any
 
 from cexsearch.model import formulas
+from cexsearch.model.classes import set_text
 from cexsearch.model.family import Family
 from cexsearch.model.family_text import Member, points_text
 from cexsearch.solve import smt
@@ -37,7 +38,9 @@ class Sentences:
         self.family = family
         self._fresh = count()
         self._width = max(len(part.parameters) for part in family.parts)
-        forms, self.modulus = {(1,)} if family.dimension == 1 else {(1, 0), (0, 1)}, 1
+        forms: set[tuple[int, ...]] = {(1,)} if family.dimension == 1 else {(1, 0), (0, 1)}
+        #: A common modulus of the congruences that speak of the point.
+        self.modulus = 1
         for atom in chain(*(formulas.atoms(part.member) for part in family.parts)):
             form = tuple(atom.term.get(x, 0) for x in family.coordinates)
             if any(form) and atom.modulus:
@@ -142,8 +145,18 @@ class Sentences:
         return formulas.tidy(formulas.negate(formulas.either(*outside)))
 
     def closure_text(self, S: Iterable[Any]) -> str | None:
+        """CLOS(S) written out, if that is short."""
         try:
-            text = points_text(self.closure(S), self.family.dimension)
+            closure = self.closure(S)
         except formulas.TooManyAtoms:
             return None
-        return text if len(text) <= 100 else None
+        text = points_text(closure, self.family.dimension)
+        if self.family.dimension == 2:  # a few points read better as a list
+            x, found = self.point(), list[Any]()
+            inside = smt.instance(closure, dict(zip(self.family.coordinates, x, strict=True)))
+            for _ in range(6):
+                new = (negate(both(*map(equal, x, self.point(old)))) for old in found)
+                if (model := smt.solve(x, inside, *new)) is None:
+                    return set_text(found)
+                found.append(self.read_point(x, model))
+        return text if len(text) <= 80 else None

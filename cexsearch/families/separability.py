@@ -160,13 +160,28 @@ def _not_fes(say: Sentences, S: frozenset[Any], F: frozenset[Any]) -> Finding:
     return _explained(say, False, S, "every concept that contains {it} meets the exterior set F = {F}", F=F)
 
 
+#: Why each property fails. `_failure` fills in the words that differ between N and N².
 FAILURES = {
-    "fes": "every concept that contains {it} covers an exterior point that is at most {N}",
-    "ues": "every concept that contains {it} covers an exterior point that is at most {N}, or exterior points"
-    " without end; so whatever the distribution, some exterior point is covered with a fixed chance",
-    "nonuniform": "for every concept that contains {it} there is another, such that the first has a point at"
-    " most {N}, or points without end, that the other lacks",
+    "fes": "every concept that contains {it} covers an exterior point {near}",
+    "ues": "every concept that contains {it} covers {some} exterior points{far}, so every distribution on"
+    " them covers some exterior point with a chance above a fixed bound",
+    "nonuniform": "every concept that contains {it} has {some} points{far} outside another such concept",
 }
+
+
+def _failure(say: Sentences, name: str, found: Violation) -> Finding:
+    x, c, d, S, sentence = say.point(), say.concept(), say.concept(), say.points(found.S), FAILURES[name]
+    if say.family.dimension == 2:
+        near = f"with {_forms_text(say)} at most {{N}}"
+        words = {"some": "some", "far": f", for every B, that have none of {_forms_text(say)} in ({{N}}, B]"}
+    else:
+        near = "up to {N}"
+        words = {"some": "infinitely many", "far": " or one up to {N}"}
+        if not smt.solve(names(x, c, d), say.fits(c, [*S, x]), say.fits(d, S, [x]), say.box(x, str(found.N))):
+            words["far"] = ""  # no concept covers an exterior point that near
+    for word, text in {"near": near, **words}.items():
+        sentence = sentence.replace(f"{{{word}}}", text)
+    return _explained(say, False, found.S, sentence, **({"N": found.N} if "{N}" in sentence else {}))
 
 
 def closed(say: Sentences, most: int | None) -> Finding:
@@ -195,11 +210,7 @@ def separable(say: Sentences, name: str) -> Finding:
         if name == "nonuniform":
             found = violation(say, name)
     if found:
-        size = "{N}" if say.family.dimension == 1 else "{N} in each of " + _forms_text(say)
-        sentence = FAILURES[name].replace("{N}", size)
-        if say.family.dimension == 2:
-            sentence = sentence.replace("without end", "that leave every window W({N}, B)")
-        return _explained(say, False, found.S, sentence, N=found.N)
+        return _failure(say, name, found)
     N = max(max(say.family.locate(x)) for x in gap.S) + 5
     sentence = "it holds for every S; for {it} the concept {example} covers no exterior point up to {bound}"
     if name == "nonuniform":

@@ -6,7 +6,7 @@ that look right, and the rest before the size is called exhausted.
 """
 
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations, product
 from typing import Any
 
@@ -188,7 +188,7 @@ def synthesize(query: Node, grammar: Grammar) -> Iterator[Exhausted | Family]:
     """An Exhausted for each size that has no witness, and then the witness, if there is one."""
     check_query(query)
     candidates, screen = Candidates(grammar), Screen(query)
-    looks = cache(lambda traces: screen.doubts(Sketch(candidates.grid, *traces)))
+    looks = lru_cache(maxsize=20_000)(lambda traces: screen.doubts(Sketch(candidates.grid, *traces)))
     for size in range(1, grammar.atoms + 1):
         total = undecided = 0
 

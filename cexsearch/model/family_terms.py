@@ -32,7 +32,7 @@ class Terms:
 
     def number(self, node: ast.expr) -> Cases:
         cases = self._number(node)
-        if any(max(abs(c), c.denominator) > MAX_NUMBER for _, term in cases for c in term.values()):
+        if any(max(c, -c, c.denominator) > MAX_NUMBER for _, term in cases for c in term.values()):
             raise self.error(node, f"the numbers in a family are at most {MAX_NUMBER:,}")
         if len(cases) > f.MAX_ATOMS:
             raise f.TooManyAtoms

@@ -70,6 +70,11 @@ def points_text(formula: Formula, dimension: int) -> str:
     # Between two cuts only the congruences change, so the points repeat with the period.
     roots = {-a.constant // a.coefficients[0][1] for a in atoms(formula) if not a.modulus}
     cuts = sorted({0} | {root + step for root in roots for step in (0, 1) if root + step > 0})
+    while cuts[1:] and all(
+        holds(formula, {".x": x}) == holds(formula, {".x": x + period * cuts[-1]})
+        for x in range(cuts[-2], min(cuts[-1], cuts[-2] + period))
+    ):
+        cuts.pop()  # the endless stretch starts earlier
     listed: list[int | str] = []
     for start, stop in pairwise([*cuts, cuts[-1] + 4 * period]):
         first = [x for x in range(start, min(stop, start + period)) if holds(formula, {".x": x})]

@@ -37,7 +37,7 @@ class Grammar:
             value, least, most = getattr(self, option.name), option.metadata["least"], option.metadata["most"]
             if type(value) is not int or not least <= value <= most:
                 raise InputError(
-                    f"the grammar's `{option.name}` must be a whole number from {least} to {most}, not {value!r}"
+                    f"the grammar's `{option.name}` is a whole number from {least} to {most}, not {value!r}"
                 )
 
     @property
@@ -75,8 +75,9 @@ class Grammar:
     def describe(self) -> str:
         names = " and ".join(self.names)
         text = (
-            f"{self.family_text('φ')}, where φ is an and/or of at most {self.atoms} of {len(self.atom_texts())}"
-            f" atoms: x against {', '.join(self.terms)} and {names} against {', '.join(self.constants)}"
+            f"{self.family_text('φ')}, where φ is an and/or of at most {self.atoms} of these"
+            f" {len(self.atom_texts())} atoms: x against {', '.join(self.terms)}"
+            f" and {names} against {', '.join(self.constants)}"
             f"{' and each other' * (self.parameters > 1)}, by ==, !=, <= or >="
         )
         if self.modulus > 1:
