@@ -1,5 +1,12 @@
-"""Values with certificates for given classes: by a fast evaluator, where the plain definition is too slow."""
+"""Values with certificates for given classes: by a fast evaluator, where the plain definition is too slow.
 
+A fast evaluator has the name, parameters, value and certificate keys of its plain definition, and shares no
+logic with it.
+"""
+
+from collections.abc import Callable
+from importlib import import_module
+from math import comb
 from typing import Any
 
 from cexsearch.model.classes import ConceptClass
@@ -9,8 +16,38 @@ from cexsearch.solve.sat import model_of
 
 __all__ = ["measure"]
 
+#: The names that each module of this package evaluates.
+_TOPICS = {
+    "shattering": "vc dual_vc maximum maximal",
+    "cubes": "ample corners",
+    "littlestone": "ldim",
+    "teaching": "td td_min rtd",
+    "stars": "star hollow_star closure_vc",
+    "chains": "threshold eluder",
+    "closure": "intersection_closed union_closed ees fes des ues nonuniform exterior_mass",
+}
+FAST = {name: module for module, names in _TOPICS.items() for name in names.split()}
+
+SMALL = 200  # entries of the 0/1 matrix
+CHEAP = 300_000  # steps of a plain definition that take about as long as importing numpy
+
 
 def measure(name: str, H: ConceptClass, args: tuple[Any, ...] = ()) -> Finding:
     """The value of a name of the registry on H. `args` are its parameters, as its definition takes them."""
+    if name in FAST and _gains(name, H) and not (name == "ues" and args):
+        return fast(name)(H, *args)
     entry = REGISTRY[name]
     return entry.define(H, *args, solve=model_of) if entry.states_cnf else entry.define(H, *args)
+
+
+def fast(name: str) -> Callable[..., Finding]:
+    evaluator: Callable[..., Finding] = getattr(import_module(f"{__name__}.{FAST[name]}"), name)
+    return evaluator
+
+
+def _gains(name: str, H: ConceptClass) -> bool:
+    if FAST[name] != "shattering":
+        return H.points * len(H) > SMALL or max(H.points, len(H)) > 20
+    width, height = (len(H), H.points) if name == "dual_vc" else (H.points, len(H))
+    sets = sum(comb(width, k) for k in range(height.bit_length() + 1))
+    return sets * height > CHEAP or (name == "maximal" and width > 12)
