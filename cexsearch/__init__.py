@@ -1,1 +1,54 @@
-"""A counterexample finder for learning theory."""
+"""A counterexample finder for learning theory. docs/python.md describes these names.
+
+Each is imported when it is first used, so that a command starts quickly and `verify` needs no solver.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+__version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from cexsearch.api.analysis import analyze as analyze
+    from cexsearch.api.encoding import encode as encode
+    from cexsearch.api.listing import count as count
+    from cexsearch.api.listing import enumerate_classes as enumerate_classes
+    from cexsearch.api.names import predicate as predicate
+    from cexsearch.api.questions import find as find
+    from cexsearch.api.questions import refute as refute
+    from cexsearch.api.saved import verify as verify
+    from cexsearch.model.classes import ConceptClass as ConceptClass
+    from cexsearch.model.family import Family as Family
+
+_HOMES = {
+    "api.questions": ("find", "refute"),
+    "api.analysis": ("analyze", "class_of"),
+    "api.listing": ("count", "enumerate_classes"),
+    "api.encoding": ("encode",),
+    "api.names": ("predicate",),
+    "api.saved": ("verify",),
+    "batch.run": ("run",),
+    "batch.report": ("report",),
+    "check.families": ("truncate",),
+    "files.classes": ("load", "save"),
+    "files.arrays": ("from_numpy", "to_numpy"),
+    "model.classes": ("ConceptClass",),
+    "model.family": ("Family",),
+    "model.grammar": ("Grammar",),
+    "model.results": ("Result", "Analysis"),
+    "model.errors": ("InputError", "InternalError", "Interrupted", "Undecided"),
+}
+__all__ = [name for names in _HOMES.values() for name in names]
+
+
+def __getattr__(name: str) -> Any:
+    if name in ("cpac", "learn", "properties"):
+        return import_module(f"cexsearch.{name}")
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"cexsearch.{module}"), name)
+    raise AttributeError(f"module 'cexsearch' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "cpac", "learn", "properties"]

@@ -11,6 +11,13 @@ class BadProof(Exception):
     pass
 
 
+def tidy(clauses: Iterable[Sequence[int]]) -> list[list[int]]:
+    """The same formula as CaDiCaL numbers it in a proof: no variable twice in a clause, and units last."""
+    distinct = (list(dict.fromkeys(clause)) for clause in clauses)
+    kept = (clause for clause in distinct if len(set(map(abs, clause))) == len(clause))
+    return sorted(kept, key=lambda clause: len(clause) < 2)
+
+
 def replay(clauses: Sequence[Sequence[int]], proof: Iterable[bytes]) -> None:
     """Return only if the proof derives the empty clause from the clauses, which are numbered from 1."""
     if not all(clauses):

@@ -27,11 +27,9 @@ def expect(node: Node, kind: Kind) -> Node:
     if node.kind == kind:
         return node
     if (node.kind, kind) == ("bool", "number"):
-        return (
-            replace(node, kind=kind)
-            if node.op == "python"
-            else Node("number", kind, (node,), None, node.place)
-        )
+        if node.op == "python":  # a Python function may return a number, for which no trend is assumed
+            return replace(node, kind=kind, value=replace(node.value, trend=0))
+        return Node("number", kind, (node,), None, node.place)
     if node.op == "const" and (node.kind, kind) == ("number", "point"):
         if not (isinstance(node.value, int) and 0 <= node.value < MAX_POINTS):
             raise node.place.error(f"a point is a whole number from 0 to {MAX_POINTS - 1:,}")

@@ -116,5 +116,10 @@ class ConceptClass:
         shown = ", ".join(str(sorted(h)) for h in self.concepts[:50]) + (", ..." if len(self) > 50 else "")
         return f"ConceptClass([{shown}], points={self.points})"
 
+    def _repr_html_(self) -> str:
+        from cexsearch.show.notebook import html
+
+        return html(self)
+
     def to_json(self) -> dict[str, Any]:
         return {"points": self.points, "concepts": [sorted(h) for h in self.concepts]}

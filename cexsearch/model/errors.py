@@ -1,6 +1,6 @@
 """The errors that cexsearch raises on purpose."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class InputError(ValueError):
@@ -32,3 +32,19 @@ class Place(NamedTuple):
         shown = self.line[left : left + 120]
         width = max(1, min(self.end, left + 120) - self.start)
         return InputError(f"{message}\n    {shown}\n    {' ' * (self.start - left)}{'^' * width}")
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C. `result` holds what was settled by then."""
+
+    def __init__(self, result: Any) -> None:
+        super().__init__()
+        self.result = result
+
+
+class NotSaved(InputError):
+    """A result could not be written. `result` holds it, so that nothing is lost."""
+
+    def __init__(self, message: str, result: Any = None) -> None:
+        super().__init__(message)
+        self.result = result

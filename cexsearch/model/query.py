@@ -43,7 +43,7 @@ class Predicate:
     name: str
     renaming: bool = False
     flips: bool = False
-    #: +1 if it stays true (or never falls) when concepts are added, -1 for the opposite, else 0.
+    #: +1 if it stays true when concepts are added, -1 for the opposite, else 0.
     trend: int = 0
 
 

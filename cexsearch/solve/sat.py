@@ -64,13 +64,6 @@ def model_of(clauses: Iterable[Clause]) -> set[int] | None:
     return {literal for literal in solver.literals() if literal > 0} if solver.solve() else None
 
 
-def tidy(clauses: Iterable[Clause]) -> list[list[int]]:
-    """The same formula as CaDiCaL numbers it in a proof: no variable twice in a clause, and units last."""
-    distinct = (list(dict.fromkeys(clause)) for clause in clauses)
-    kept = (clause for clause in distinct if len(set(map(abs, clause))) == len(clause))
-    return sorted(kept, key=lambda clause: len(clause) < 2)
-
-
 class Prover(Sat):
     """Solves a `tidy` formula once, and writes an LRAT proof if it has no model."""
 

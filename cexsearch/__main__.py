@@ -1,0 +1,5 @@
+import sys
+
+from cexsearch.cli import main
+
+sys.exit(main())

@@ -1,0 +1,208 @@
+"""`find` and `refute`."""
+
+import os
+import platform
+import time
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+import cexsearch
+from cexsearch.api import options
+from cexsearch.api.names import Definitions, Names
+from cexsearch.files.results import Destination
+from cexsearch.language.kinds import expect
+from cexsearch.language.limits import least_points, not_for_families
+from cexsearch.language.parse import parse, parse_query
+from cexsearch.language.source import Source
+from cexsearch.model.errors import InputError, Interrupted, Undecided
+from cexsearch.model.grammar import Grammar
+from cexsearch.model.query import Node, statement
+from cexsearch.model.results import Result
+from cexsearch.search.find import Search
+from cexsearch.search.journal import Journal
+from cexsearch.search.problem import Problem
+from cexsearch.workers.crew import Crew
+
+
+class Question:
+    """A search, parsed and validated but not begun. docs/python.md describes the options."""
+
+    def __init__(
+        self,
+        query: str,
+        points: options.Points | None = None,
+        *,
+        refute: bool = False,
+        infinite: bool = False,
+        minimize: str | None = None,
+        maximize: str | None = None,
+        proof: bool = False,
+        timeout: float | None = None,
+        seed: int = 0,
+        params: Mapping[str, Any] | None = None,
+        define: Definitions | None = None,
+        group: str | None = None,
+        grammar: Grammar | None = None,
+        folder: str | os.PathLike[str] = "",
+    ) -> None:
+        self.names = Names(define, params, folder)
+        self.text, self.refute, self.proof, self.group = Source(query).line, refute, bool(proof), group
+        self.timeout, self.seed = options.seconds(timeout), options.whole("seed", seed, 0, 2**63)
+        self.grammar, self.open_ended = grammar or Grammar(), points is None and not infinite
+        self.query = parse_query(query, self.names.context)
+        if refute:
+            self.query = statement("not", self.query)
+        self.objective = self._objective(minimize, maximize)
+        self.nodes = [self.query, *(self.objective or ())[2:]]
+        self.counts = self._infinite(points) if infinite else self._counts(points)
+        self.assumptions = self.names.assumptions(self.nodes, self.counts)
+
+    def _objective(self, minimize: str | None, maximize: str | None) -> tuple[str, str, Node] | None:
+        if minimize is not None and maximize is not None:
+            raise InputError("give minimize or maximize, not both")
+        if (text := maximize if minimize is None else minimize) is None:
+            return None
+        sense = "maximize" if minimize is None else "minimize"
+        return Source(text).line, sense, expect(parse(text, self.names.context), "number")
+
+    def _infinite(self, points: options.Points | None) -> list[int]:
+        if points is not None or self.objective or self.group:
+            raise InputError("a search of infinite classes takes no points, objective or group")
+        if problem := not_for_families(self.query):
+            raise problem
+        return []
+
+    def _counts(self, points: options.Points | None) -> list[int]:
+        counts = options.point_counts(options.DEFAULT_POINTS if points is None else points)
+        least = max(least_points(node, counts[-1]) for node in self.nodes)
+        if self.group is not None and not options.group_on(self.group, counts[-1]):
+            raise InputError(f"the group names a point beyond the points 0..{counts[-1] - 1}")
+        return [n for n in counts if n >= least]
+
+    def blank(self) -> Result:
+        """The result before anything is known."""
+        return Result(
+            f"not ({self.text})" if self.refute else self.text,
+            claim=self.text if self.refute else None,
+            scope={"points": self.counts},
+            definitions=self.names.texts,
+            params=dict(self.names.context.params),
+            files=self.names.files,
+            assumptions=self.assumptions,
+            seed=self.seed,
+            timeout=self.timeout,
+            date=time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
+            versions=dict(_versions()),
+        )
+
+    def run(
+        self,
+        jobs: int | None = None,
+        progress: Callable[[str], None] | None = None,
+        beside: Destination | None = None,
+        crew: Callable[..., Crew] = Crew,
+    ) -> Result:
+        """`beside` is where finished cubes and proofs are kept. Ctrl-C raises `Interrupted`."""
+        result, doing = self.blank(), [""]
+        keep = beside.keep if beside and beside.keeps_proofs and self.proof else None
+        problem = Problem(self.query, 0, self.seed, prove=self.proof, keep_proofs=bool(keep))
+        tick = progress and (lambda: progress(doing[-1]))
+        with crew(options.job_count(jobs), self.timeout, self.names.answer, tick) as workers:
+            # A predicate may have changed since the journal was written.
+            journal = Journal(beside.journal if beside and not self.assumptions else None)
+            group = partial(options.group_on, self.group)
+            search = Search(
+                result, problem, workers, self.objective, group, partial(doing.__setitem__, 0), journal, keep
+            )
+            try:
+                if self.counts:
+                    search.finite(self.counts)
+                if not self.counts or (self.open_ended and search.may_go_on()):
+                    search.families(self.grammar)
+            except Undecided as why:
+                result.cause = None if result.settled else f"{why}, while at {doing[0] or 'the start'}"
+            except KeyboardInterrupt:
+                result.cause = None if result.settled else f"interrupted, while at {doing[0] or 'the start'}"
+                raise Interrupted(result) from None
+            finally:
+                result.seconds = round(workers.elapsed, 3)
+                if self.proof:
+                    _note_proofs(result)
+                    result.proof_folder = (
+                        beside.proofs.name if beside and keep and result.refutations else None
+                    )
+        return result
+
+
+def _note_proofs(result: Result) -> None:
+    lemmas = max(
+        (p["refinement_clauses"] for r in result.refutations for c in r["cases"] for p in c), default=0
+    )
+    if result.assumptions:
+        result.notes.append("Not marked as proved: what the Python predicates said cannot be replayed.")
+    elif result.status != "found" and "families" in result.scope:
+        result.notes.append(
+            "Not marked as proved: the search through infinite classes has no replayable proof."
+        )
+    elif result.status != "unknown" or result.none_on:
+        result.proof = "checked"
+    if lemmas:
+        result.notes.append(
+            f"The proofs take refinement clauses as given (up to {lemmas} in one formula). Each came from evaluating"
+            " a candidate, and is part of the hashed formula, but has no proof of its own."
+        )
+
+
+@cache
+def _versions() -> dict[str, str]:
+    """Read from the names of the installed folders, as `importlib.metadata` takes longer than a small search."""
+    from importlib.util import find_spec
+
+    versions = {"cexsearch": cexsearch.__version__, "python": platform.python_version()}
+    for module, name in (("pysat", "python_sat"), ("z3", "z3_solver")):
+        with suppress(ImportError, ValueError):
+            if (spec := find_spec(module)) and spec.origin:
+                for info in Path(spec.origin).parent.parent.glob(f"{name}-*.dist-info"):
+                    versions[name.replace("_", "-")] = info.stem.partition("-")[2]
+    return versions
+
+
+def find(
+    query: str,
+    points: options.Points | None = None,
+    *,
+    jobs: int | None = None,
+    save: str | os.PathLike[str] | None = None,
+    keep_proofs: bool = True,
+    scheduler: str | None = None,
+    progress: Callable[[str], None] | None = None,
+    **question: Any,
+) -> Result:
+    """Search for a class that satisfies the query: on 1..6 points by default, fewest first.
+
+    Other options: `minimize`, `maximize`, `infinite`, `proof`, `timeout`, `seed`, `params`, `define`, `group`
+    and `grammar`. The result's status is "found", "none" or "unknown".
+    """
+    asked, crew = Question(query, points, **question), Crew
+    destination = None if save is None else Destination(save, keep_proofs)
+    if scheduler is not None:
+        from cexsearch.workers.cluster import ClusterCrew
+
+        crew = partial(ClusterCrew, scheduler)  # type: ignore[assignment]
+    try:
+        result = asked.run(jobs, progress, destination, crew)
+    except Interrupted as interrupted:
+        if destination:
+            destination.save(interrupted.result)
+        raise
+    if destination:
+        destination.save(result)
+    return result
+
+
+def refute(claim: str, points: options.Points | None = None, **choices: Any) -> Result:
+    """Search for a class on which the claim is false. It takes the options of `find`."""
+    return find(claim, points, refute=True, **choices)

@@ -1,0 +1,37 @@
+"""The checker: a query's value on a class, by the plain definitions alone."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from cexsearch.check.certificates import Certificates
+from cexsearch.check.evaluate import evaluate
+from cexsearch.model.classes import ConceptClass
+from cexsearch.model.family import Family
+from cexsearch.model.findings import Finding
+from cexsearch.model.query import Node
+from cexsearch.properties import REGISTRY
+
+
+class Checker:
+    def __init__(self, certificates: Certificates, predicate: Callable[[str, ConceptClass], Any]) -> None:
+        """`predicate(name, H)` evaluates the user's Python functions."""
+        self.certificates, self._predicate = certificates, predicate
+        self.lookup = cache(self._lookup)
+
+    def value(self, node: Node, H: ConceptClass | Family) -> Any:
+        return evaluate(node, H, self.lookup)
+
+    def _lookup(self, name: str, H: ConceptClass | Family, args: tuple[Any, ...]) -> Finding:
+        if isinstance(H, Family):
+            from cexsearch.check import families
+
+            return families.value(H, name, args)
+        if name not in REGISTRY:
+            return Finding(self._predicate(name, H))
+        entry = REGISTRY[name]
+        return (
+            entry.define(H, *args, solve=self.certificates.solve)
+            if entry.states_cnf
+            else entry.define(H, *args)
+        )

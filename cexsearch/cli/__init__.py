@@ -1,0 +1,49 @@
+"""The command line. docs/commands.md describes it."""
+
+import os
+import sys
+from collections.abc import Sequence
+
+from cexsearch.cli.arguments import parser
+from cexsearch.cli.status import BAD_INPUT, INTERNAL, INTERRUPTED, UNKNOWN
+from cexsearch.model.errors import InputError, InternalError, Undecided
+
+#: What a command's first worker imports, while this process imports the rest.
+PRELOAD = {
+    **dict.fromkeys(("find", "refute"), ("cexsearch.search.complete", "pysat.solvers")),
+    "analyze": ("cexsearch.search.values",),
+    "enumerate": ("cexsearch.search.enumeration", "pysat.solvers"),
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    try:
+        args = parser().parse_args(argv)
+        if args.command in PRELOAD and argv is None:
+            from cexsearch.workers import pool
+
+            pool.release(pool.Worker(*PRELOAD[args.command]))
+        from importlib import import_module
+
+        module, function = args.handler.split(":")
+        status: int = getattr(import_module(f"cexsearch.cli.{module}"), function)(args)
+        sys.stdout.flush()
+    except InputError as error:
+        return _fail(f"error: {error}", BAD_INPUT)
+    except Undecided as error:
+        return _fail(f"unknown: {error}", UNKNOWN)
+    except MemoryError:
+        return _fail("unknown: out of memory", UNKNOWN)
+    except InternalError as error:
+        return _fail(f"internal error: {error}", INTERNAL)
+    except KeyboardInterrupt:
+        return _fail("interrupted", INTERRUPTED)
+    except OSError as error:  # the output has nowhere to go
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141 if isinstance(error, BrokenPipeError) else _fail(f"error: {error}", BAD_INPUT)
+    return status
+
+
+def _fail(message: str, status: int) -> int:
+    print(message, file=sys.stderr)
+    return status

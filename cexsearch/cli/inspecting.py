@@ -1,0 +1,42 @@
+"""`analyze`, `convert`, `verify` and `properties`."""
+
+from argparse import Namespace
+
+import cexsearch
+from cexsearch.cli import terminal
+from cexsearch.cli.status import DECIDED, FAILED, UNKNOWN
+from cexsearch.files.results import dumps
+from cexsearch.model.errors import Interrupted
+from cexsearch.show.text import printable
+
+
+def analyze(args: Namespace) -> int:
+    choices = {"format": args.format, "timeout": args.timeout, **terminal.names(args)}
+    try:
+        with terminal.progress() as progress:
+            analysis = cexsearch.analyze(args.subject, *args.expressions, progress=progress, **choices)
+    except Interrupted as stop:
+        terminal.show(stop.result, args)
+        raise
+    terminal.show(analysis, args)
+    return UNKNOWN if analysis.cause or (args.expressions and None in analysis.values.values()) else DECIDED
+
+
+def convert(args: Namespace) -> int:
+    cexsearch.save(cexsearch.class_of(args.subject, args.format), args.file)
+    return DECIDED
+
+
+def verify(args: Namespace) -> int:
+    found = cexsearch.verify(*args.paths)
+    data = {"verified": len(found.verified), "failed": len(found.failed), "unchecked": len(found.unchecked)}
+    results = {name: verdict._asdict() for name, verdict in found.verdicts.items()}
+    print(dumps({**data, "results": results}) if args.json else printable(f"{found}\n"), end="")
+    return DECIDED if found else FAILED
+
+
+def properties(args: Namespace) -> int:
+    from cexsearch.show.reference import listing, sections
+
+    print(dumps(dict(sections())) if args.json else listing(), end="")
+    return DECIDED

@@ -1,0 +1,111 @@
+"""`find`, `refute`, `enumerate` and `export`."""
+
+import json
+import re
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+import cexsearch
+from cexsearch.cli import terminal
+from cexsearch.cli.arguments import GRAMMAR
+from cexsearch.cli.status import DECIDED, FAILED, INTERRUPTED, UNKNOWN
+from cexsearch.model.errors import InputError, Interrupted, NotSaved, Undecided
+from cexsearch.model.grammar import Grammar
+from cexsearch.show import text
+
+PASSED_ON = (
+    "infinite",
+    "minimize",
+    "maximize",
+    "proof",
+    "timeout",
+    "jobs",
+    "seed",
+    "group",
+    "save",
+    "scheduler",
+)
+
+
+def find(args: Namespace) -> int:
+    grammar = Grammar(**{name: value for name in GRAMMAR if (value := getattr(args, name)) is not None})
+    choices = {name: getattr(args, name) for name in PASSED_ON} | terminal.names(args)
+    choices |= {
+        "refute": args.command == "refute",
+        "grammar": grammar,
+        "keep_proofs": not args.no_proof_files,
+    }
+    try:
+        with terminal.progress() as progress:
+            result = cexsearch.find(args.query, args.points, progress=progress, **choices)
+    except (Interrupted, NotSaved) as stop:
+        terminal.show(stop.result, args)
+        raise
+    terminal.show(result, args)
+    if args.expect and result.status not in (args.expect, "unknown"):
+        print(f"expected {args.expect}, and the result is {result.status}", file=sys.stderr)
+        return FAILED
+    return DECIDED if result.settled else UNKNOWN
+
+
+def enumerate_classes(args: Namespace) -> int:
+    status, cause = DECIDED, None
+    head = json.dumps({"query": args.query, "up_to": args.up_to})[:-1]
+    with terminal.progress() as progress:
+        choices = {"up_to": args.up_to, "timeout": args.timeout, "progress": progress, **terminal.names(args)}
+        listing = cexsearch.enumerate_classes(args.query, args.points, **choices)
+        written = 0
+        try:
+            if args.count:
+                listing.total()
+            for H in () if args.count else listing:
+                before = ",\n  " if written else f'{head},\n "classes": [\n  '
+                sys.stdout.write(before + json.dumps(H.to_json()) if args.json else f"{H}\n")
+                written += 1
+        except Undecided as why:
+            status, cause = UNKNOWN, str(why)
+        except KeyboardInterrupt:
+            status, cause = INTERRUPTED, "interrupted"
+    count = listing.count if args.count else written
+    if args.json:
+        tail = {
+            "points": int(args.points.split("..")[0]),
+            "count": count,
+            "complete": listing.complete,
+            "cause": cause,
+        }
+        print(
+            ("]" if written else head + ', "classes": []' * (not args.count)) + ",\n " + json.dumps(tail)[1:]
+        )
+    else:
+        ending = "complete" if listing.complete else f"INCOMPLETE: {cause}"
+        print(f"{count} class{'es' * (count != 1)}, up to {args.up_to}; {ending}")
+    return status
+
+
+def export(args: Namespace) -> int:
+    choices = {"break_symmetry": not args.all_witnesses, "timeout": args.timeout, **terminal.names(args)}
+    encoding = cexsearch.encode(args.query, args.points, **choices)
+    if args.decode:
+        H = encoding.decode(_true_variables(args.decode))
+        print(f"found: {text.summary(H)}\n\n{text.picture(H)}")
+    else:
+        sys.stdout.write(encoding.dimacs() if args.format == "dimacs" else encoding.smt2())
+    return DECIDED
+
+
+def _true_variables(path: str) -> list[int]:
+    """From a SAT solver's literals, or from an SMT solver's model."""
+    try:
+        output = Path(path).read_text(errors="replace")
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    literals = " ".join(re.findall(r"(?m)^v?[-\d \t]+\r?$", output))
+    return list(
+        map(
+            int,
+            re.findall(r"-?\d{1,9}", literals)
+            + re.findall(r"\bv(\d{1,9})\s+(?:\(\)\s+Bool\s+)?true", output),
+        )
+    )

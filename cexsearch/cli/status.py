@@ -1,0 +1,3 @@
+"""Exit statuses."""
+
+DECIDED, FAILED, BAD_INPUT, UNKNOWN, INTERNAL, INTERRUPTED = 0, 1, 2, 3, 70, 130

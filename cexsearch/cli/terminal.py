@@ -1,0 +1,56 @@
+"""What the commands share: reading names, showing progress, and printing."""
+
+import os
+import sys
+import time
+from argparse import Namespace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from cexsearch.files.results import dumps
+from cexsearch.model.errors import InputError
+
+#: Seconds before progress is shown, and between updates on a terminal and in a log.
+QUIET, LIVE, LOGGED = 1.0, 0.2, 10.0
+
+
+def names(args: Namespace) -> dict[str, Any]:
+    """`define` and `params`, from their flags."""
+    for pair in (*args.define, *args.param):
+        if "=" not in pair:
+            raise InputError(f'write a name, `=` and its meaning, as in "gap=rtd - vc", not {pair!r}')
+    given = {"define": args.define, "params": args.param}
+    return {
+        key: {a.strip(): b for a, _, b in (pair.partition("=") for pair in pairs)}
+        for key, pairs in given.items()
+    }
+
+
+@contextmanager
+def progress() -> Iterator[Callable[[str], None]]:
+    """One line on standard error, rewritten in place on a terminal."""
+    start, live = time.monotonic(), sys.stderr.isatty()
+    due = QUIET
+
+    def update(doing: str) -> None:
+        nonlocal due
+        if (elapsed := time.monotonic() - start) >= due:
+            due, line = elapsed + (LIVE if live else LOGGED), f"[{elapsed:.0f} s] {doing}"
+            width = (os.get_terminal_size(sys.stderr.fileno()).columns or 80) if live else 0
+            print(
+                f"\r\033[K{line[: width - 1]}" if live else line,
+                end="" if live else "\n",
+                file=sys.stderr,
+                flush=True,
+            )
+
+    try:
+        yield update
+    finally:
+        if live and due > QUIET:
+            print("\r\033[K", end="", file=sys.stderr, flush=True)
+
+
+def show(item: Any, args: Namespace) -> None:
+    print(dumps(item.to_json()) if args.json else f"{item!r}\n", end="")

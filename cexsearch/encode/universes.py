@@ -1,0 +1,232 @@
+"""The unknown class, in variables. Every universe offers `seen(A, p)`: some concept shows p on A.
+
+Sets of points are bit masks here. A set that depends on the variables is a tuple with a literal for each point.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, cached_property
+from itertools import combinations
+from math import comb
+from typing import Any
+
+from cexsearch.encode.circuit import FALSE, TRUE, Circuit, Model, Unencodable
+from cexsearch.encode.moves import Move
+from cexsearch.model.classes import mask_of, points_of
+
+Bits = int | tuple[int, ...]
+
+
+def bit(A: Bits, x: int) -> int:
+    if isinstance(A, int):
+        return TRUE if A >> x & 1 else FALSE
+    return A[x] if x < len(A) else FALSE
+
+
+def width(*sets: Bits) -> int:
+    return max(A.bit_length() if isinstance(A, int) else len(A) for A in sets)
+
+
+def bits_of(literals: Iterable[int]) -> Bits:
+    row = tuple(literals)
+    fixed = all(abs(literal) == TRUE for literal in row)
+    return mask_of(x for x, literal in enumerate(row) if literal == TRUE) if fixed else row
+
+
+def same(c: Circuit, A: Bits, B: Bits) -> int:
+    if isinstance(A, int) and isinstance(B, int):
+        return TRUE if A == B else FALSE
+    return c.all(c.iff(bit(A, x), bit(B, x)) for x in range(width(A, B)))
+
+
+@cache
+def singles(A: int) -> list[int]:
+    return [1 << x for x in points_of(A)]
+
+
+@cache
+def submasks(A: int) -> list[int]:
+    """In increasing order."""
+    masks = [0]
+    for x in singles(A):
+        masks += [mask | x for mask in masks]
+    return masks
+
+
+class Universe(ABC):
+    #: Roughly the most gates that one property may take.
+    budget = 4_000_000
+
+    def __init__(self, c: Circuit, n: int, limit: int) -> None:
+        """`limit` bounds the number of concepts."""
+        self.c, self.n, self.limit = c, n, min(limit, 1 << n)
+        self.full = (1 << n) - 1
+        #: What has been encoded about this class, to be used again.
+        self.known: dict[Any, Any] = {}
+
+    @abstractmethod
+    def seen(self, A: int, p: int) -> int: ...
+
+    @abstractmethod
+    def has(self, A: Bits) -> int:
+        """A is a concept."""
+
+    @property
+    @abstractmethod
+    def rows(self) -> Sequence[tuple[int, Bits]]:
+        """Sets, each with the literal for its being a concept. No concept comes twice."""
+
+    def beyond(self, masks: set[int]) -> list[int]:
+        """A clause: some concept is none of these."""
+        c = self.c
+        return [
+            guard if isinstance(h, int) else c.all([guard, *(-same(c, h, mask) for mask in masks)])
+            for guard, h in self.rows
+            if h not in masks
+        ]
+
+    def decode(self, model: Model) -> list[int]:
+        return [
+            h if isinstance(h, int) else mask_of(x for x, literal in enumerate(h) if model[literal])
+            for guard, h in self.rows
+            if model[guard]
+        ]
+
+    def afford(self, gates: int) -> None:
+        if gates > self.budget:
+            raise Unencodable
+
+    def all_sets(self, k: int) -> list[int]:
+        self.afford(comb(self.n, k) << k)
+        return sorted(map(mask_of, combinations(range(self.n), k)))
+
+    def sets(self, k: int) -> list[int]:
+        """The sets of k points, or enough of them for a condition that treats all alike."""
+        return self.all_sets(k)
+
+    def samples(self, k: int) -> Iterator[tuple[int, int]]:
+        return ((A, p) for A in self.sets(k) for p in submasks(A))
+
+    def outside(self, A: int) -> list[int]:
+        return singles(self.full & ~A)
+
+
+class Listed(Universe):
+    """A literal for each possible concept. With a `group`, each orbit must have one literal."""
+
+    def __init__(
+        self, c: Circuit, n: int, members: dict[int, int], limit: int, group: Sequence[Move] = ()
+    ) -> None:
+        self.members = {h: literal for h, literal in members.items() if literal != FALSE}
+        super().__init__(c, n, min(limit, len(self.members)))
+        self.group = group
+        self._seen: dict[int, int] = {}
+        self._towards_least: dict[int, tuple[int, list[tuple[Callable[[int], int], int]]]] = {}
+        self._traces: dict[int, dict[int, list[int]]] = {}
+
+    def member(self, h: int) -> int:
+        return self.members.get(h, FALSE)
+
+    def seen(self, A: int, p: int) -> int:
+        key = A << self.n | p
+        if (literal := self._seen.get(key)) is None:
+            if A == self.full:
+                literal = self.member(p)
+            elif self.group and (least := self._least_image(A, p)) != (A, p):
+                literal = self.seen(*least)
+            elif len(self.members) * 8 > self.full:
+                x = ~A & (A + 1)
+                literal = self.c.exact(self.c.any([self.seen(A | x, p), self.seen(A | x, p | x)]))
+            else:
+                literal = self.c.exact(self.c.any(self._trace(A).get(p, ())))
+            self._seen[key] = literal
+        return literal
+
+    def _least_image(self, A: int, p: int) -> tuple[int, int]:
+        if A not in self._towards_least:
+            images = [move.set(A) for move in self.group]
+            B = min(images)
+            moves = [
+                (move.set, move.flips & B)
+                for move, image in zip(self.group, images, strict=True)
+                if image == B
+            ]
+            self._towards_least[A] = B, moves
+        B, moves = self._towards_least[A]
+        return B, min([rename(p) ^ flips for rename, flips in moves])
+
+    def _trace(self, A: int) -> dict[int, list[int]]:
+        if A not in self._traces:
+            trace = self._traces[A] = {}
+            for h, literal in self.members.items():
+                trace.setdefault(h & A, []).append(literal)
+        return self._traces[A]
+
+    def sets(self, k: int) -> list[int]:
+        return [A for A in self.all_sets(k) if all(A <= move.set(A) for move in self.group)]
+
+    def has(self, A: Bits) -> int:
+        if isinstance(A, int):
+            return self.member(A)
+        return self.c.any(self.c.all([literal, same(self.c, A, h)]) for h, literal in self.members.items())
+
+    @cached_property
+    def rows(self) -> list[tuple[int, int]]:
+        return [(literal, h) for h, literal in self.members.items()]
+
+    def subclass(self) -> Listed:
+        """A second unknown class. The caller says that it lies inside this one."""
+        return Listed(self.c, self.n, {h: self.c.fresh() for h in self.members}, self.limit)
+
+
+class Matrix(Universe):
+    """A few rows of literals, each with a guard that says whether it counts. Rows may be equal."""
+
+    def __init__(self, c: Circuit, n: int, lines: Sequence[tuple[int, Bits]]) -> None:
+        super().__init__(c, n, len(lines))
+        self.lines = lines
+        self.budget = 150_000 // max(1, len(lines))
+
+    def seen(self, A: int, p: int) -> int:
+        if (A, p) not in self.known:
+            signs = [(x, 1 if p >> x & 1 else -1) for x in points_of(A)]
+            shows = (self.c.all([guard, *(sign * bit(h, x) for x, sign in signs)]) for guard, h in self.lines)
+            self.known[A, p] = self.c.any(shows)
+        literal: int = self.known[A, p]
+        return literal
+
+    def column(self, rows: Sequence[int], pattern: int) -> int:
+        """These rows count, and some point shows the pattern on them: bit i is for `rows[i]`."""
+        key = (tuple(rows), pattern)
+        if key not in self.known:
+            signs = [(self.lines[row][1], 1 if pattern >> i & 1 else -1) for i, row in enumerate(rows)]
+            shown = self.c.any(self.c.all(sign * bit(h, x) for h, sign in signs) for x in range(self.n))
+            self.known[key] = self.c.all([shown, *(self.lines[row][0] for row in rows)])
+        literal: int = self.known[key]
+        return literal
+
+    def has(self, A: Bits) -> int:
+        return self.c.any(self.c.all([guard, same(self.c, A, h)]) for guard, h in self.lines)
+
+    @cached_property
+    def rows(self) -> list[tuple[int, Bits]]:
+        earlier = (Matrix(self.c, self.n, self.lines[:i]) for i in range(len(self.lines)))
+        return [
+            (self.c.all([guard, -rest.has(h)]), h)
+            for (guard, h), rest in zip(self.lines, earlier, strict=True)
+        ]
+
+    def subclass(self) -> Matrix:
+        return Matrix(self.c, self.n, [(self.c.fresh(), h) for _, h in self.lines])
+
+
+def collect(c: Circuit, n: int, lines: Sequence[tuple[int, Bits]], limit: int | None = None) -> Universe:
+    """The class of the sets whose guards hold."""
+    guards: dict[int, list[int]] = {}
+    for guard, h in lines:
+        if not isinstance(h, int):
+            return Matrix(c, n, lines)
+        guards.setdefault(h, []).append(guard)
+    return Listed(c, n, {h: c.any(guards[h]) for h in guards}, limit or len(guards))

@@ -1,0 +1,185 @@
+"""The outcome of a search, and its JSON form (docs/results.md)."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from dataclasses import dataclass, field, fields
+from fractions import Fraction
+from typing import Any, Literal
+
+from cexsearch.model.classes import ConceptClass
+from cexsearch.model.errors import InputError
+from cexsearch.model.family import Family
+from cexsearch.model.findings import Number, to_json
+
+FORMAT = 1
+
+Status = Literal["found", "none", "unknown"]
+
+
+class Displayed:
+    """Prints for a person, in a terminal and in a notebook."""
+
+    def __repr__(self) -> str:
+        from cexsearch.show.text import describe
+
+        return describe(self)
+
+    def _repr_html_(self) -> str:
+        from cexsearch.show.notebook import html
+
+        return html(self)
+
+
+@dataclass
+class Objective:
+    value: Number
+    optimal: bool
+    expression: str = ""
+    sense: str = ""
+
+
+@dataclass(repr=False)
+class Result(Displayed):
+    query: str
+    status: Status = "unknown"
+    witness: ConceptClass | Family | None = None
+    #: The point counts shown to have no witness.
+    none_on: list[int] = field(default_factory=list)
+    objective: Objective | None = None
+    proof: str | None = None
+    #: For `refute`, the claim; the query is its negation.
+    claim: str | None = None
+    #: What was to be searched: "points", a list, and "families", a description of the grammar.
+    scope: dict[str, Any] = field(default_factory=dict)
+    #: Why the search stopped early, if it did.
+    cause: str | None = None
+    notes: list[str] = field(default_factory=list)
+    #: For each name in the query: its value on the witness, the reason in words, and the reason as data.
+    values: dict[str, Any] = field(default_factory=dict)
+    reasons: dict[str, str] = field(default_factory=dict)
+    certificates: dict[str, Any] = field(default_factory=dict)
+    #: Models and LRAT proofs for the formulas that the checker's definitions state, by their hashes.
+    solved: dict[str, Any] = field(default_factory=dict)
+    #: One record for each "no" that was proved.
+    refutations: list[dict[str, Any]] = field(default_factory=list)
+    #: The folder, beside the result's file, in which the formulas and proofs were kept.
+    proof_folder: str | None = None
+    definitions: dict[str, str] = field(default_factory=dict)
+    params: dict[str, Any] = field(default_factory=dict)
+    #: The class in each file that the query loads.
+    files: dict[str, Any] = field(default_factory=dict)
+    #: Each Python predicate, with the invariances that were assumed of it.
+    assumptions: dict[str, list[str]] = field(default_factory=dict)
+    seed: int = 0
+    timeout: float | None = None
+    seconds: float = 0.0
+    date: str = ""
+    versions: dict[str, str] = field(default_factory=dict)
+    #: Any other keys, such as those of a question file.
+    extra: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def settled(self) -> bool:
+        """Whether more time would add nothing."""
+        return self.status != "unknown" and (self.objective is None or self.objective.optimal)
+
+    @property
+    def digest(self) -> str:
+        """Stands for the meaning of the query."""
+        meaning = to_json([self.query, self.definitions, self.params, self.files])
+        return hashlib.sha256(json.dumps(meaning, sort_keys=True).encode()).hexdigest()
+
+    def to_json(self) -> dict[str, Any]:
+        data = {f.name: getattr(self, f.name) for f in fields(self) if f.name != "extra"}
+        data["objective"] = self.objective and vars(self.objective)
+        saved: dict[str, Any] = to_json({"format": FORMAT, **data, **self.extra})
+        return saved
+
+    @staticmethod
+    def from_json(data: Any) -> Result:
+        if not isinstance(data, dict) or "format" not in data:
+            raise InputError('this is not a cexsearch result: it has no "format"')
+        if data["format"] != FORMAT:
+            raise InputError(
+                f"this result has format {data['format']!r}, and this release reads format {FORMAT}"
+            )
+        if not isinstance(data.get("query"), str) or data.get("status") not in ("found", "none", "unknown"):
+            raise InputError('a result needs a "query", and a "status" of "found", "none" or "unknown"')
+        result = Result(data["query"])
+        for key, value in data.items():
+            if key == "extra" or key not in vars(result):
+                result.extra |= {} if key == "format" else {key: value}
+            elif value is not None:
+                if not isinstance(value, _JSON_TYPES.get(key) or type(getattr(result, key))):
+                    raise InputError(f'the result\'s "{key}" has the wrong type')
+                setattr(result, key, value)
+        try:
+            result.witness = data.get("witness") and class_from_json(data["witness"])
+            result.files = {path: class_from_json(item) for path, item in result.files.items()}
+            result.params = {
+                k: class_from_json(v) if isinstance(v, dict) else v for k, v in result.params.items()
+            }
+            if goal := data.get("objective"):
+                texts = (str(goal.get(key, "")) for key in ("expression", "sense"))
+                result.objective = Objective(_number(goal["value"]), goal["optimal"] is True, *texts)
+            _expect(result.none_on, int)
+            for texts in (result.notes, result.reasons.values(), result.definitions.values()):
+                _expect(texts, str)
+            _expect(result.assumptions.values(), list)
+        except InputError:
+            raise
+        except (KeyError, TypeError, ValueError, ZeroDivisionError) as error:
+            raise InputError(f"the result is malformed: {error!r}") from None
+        if (result.status == "found") != bool(result.witness):
+            raise InputError('a result has a witness exactly when its status is "found"')
+        return result
+
+
+_JSON_TYPES: dict[str, Any] = {
+    **dict.fromkeys(("witness", "objective"), dict),
+    **dict.fromkeys(("proof", "claim", "cause", "proof_folder"), str),
+    **dict.fromkeys(("timeout", "seconds"), int | float),
+}
+
+
+def _expect(items: Any, kind: type) -> None:
+    for item in items:
+        if not isinstance(item, kind):
+            raise TypeError(f"{item!r:.40} should be of type {kind.__name__}")
+
+
+def _number(value: Any) -> Number:
+    return value if isinstance(value, int) else Fraction(*map(int, str(value).split("/")))
+
+
+def class_from_json(data: Any) -> ConceptClass | Family:
+    return Family(data["family"]) if "family" in data else ConceptClass(data["concepts"], data["points"])
+
+
+@dataclass(repr=False)
+class Analysis(Displayed):
+    """The values of some expressions on one class. A value is None where it is undecided."""
+
+    subject: ConceptClass | Family
+    values: dict[str, Any] = field(default_factory=dict)
+    reasons: dict[str, str] = field(default_factory=dict)
+    certificates: dict[str, Any] = field(default_factory=dict)
+    #: Of a family: the expressions whose values rest on the solver alone.
+    unchecked: list[str] = field(default_factory=list)
+    #: With no expressions given: the names that took too long.
+    left_out: list[str] = field(default_factory=list)
+    cause: str | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        data = dict(vars(self))
+        H = data.pop("subject")
+        if isinstance(H, ConceptClass):
+            small = sum(map(len, H)) <= 100_000
+            data["class"] = (H.to_json() if small else {"points": H.points}) | {
+                "size": len(H),
+                "merged": H.merged,
+            }
+        saved: dict[str, Any] = to_json({"format": FORMAT, "class": H, **data})
+        return saved

@@ -1,0 +1,62 @@
+"""Telling whether two classes are the same up to renaming, or up to renaming and flips."""
+
+from collections.abc import Iterable
+from itertools import permutations
+
+import numpy as np
+
+from cexsearch.encode.moves import Move
+from cexsearch.model.classes import points_of
+
+#: A class on this many points fits in one machine word.
+MAX_TABLE_POINTS = 6
+
+
+class Orbits:
+    """The whole group as a table. A class is a word, whose highest bit is for the first concept."""
+
+    def __init__(self, n: int, flips: bool) -> None:
+        self.top, self.flips = (1 << n) - 1, 1 << n if flips else 1
+        self.renamings = list(permutations(range(n)))
+        renamed = np.array([[Move(images).set(h) for images in self.renamings] for h in range(1 << n)])
+        images = (renamed[:, :, None] ^ np.arange(self.flips)).reshape(1 << n, -1)
+        self.bits = np.uint64(1) << (self.top - images).astype(np.uint64)
+
+    def improving(self, masks: list[int]) -> Move | None:
+        """A move that takes the greatest class of the orbit to this one, unless this is the greatest."""
+        best = int(self.bits[masks].sum(axis=0).argmax())
+        if best == 0:
+            return None
+        images, flips = self.renamings[best // self.flips], best % self.flips
+        back = Move(tuple(map(images.index, range(len(images)))))
+        return Move(back.images, back.set(flips))
+
+    def words(self, masks: list[int]) -> list[int]:
+        """The classes of the orbit."""
+        return sorted(set(self.bits[masks].sum(axis=0).tolist()))
+
+    def masks(self, word: int) -> list[int]:
+        return [self.top - place for place in points_of(word)]
+
+
+def canonical(masks: Iterable[int], n: int, flips: bool) -> tuple[int, ...]:
+    """The same for two classes exactly when they are equivalent.
+
+    Points are placed one at a time. Only the placements whose sorted rows so far are least go on, and two
+    placements that leave the same rows are one.
+    """
+    states = {tuple(sorted((0, h) for h in masks))}  # each row as (the placed bits, the bits left)
+    for left in range(n, 0, -1):
+        steps = {
+            tuple(
+                sorted(
+                    (2 * done + (h >> x & 1 ^ flip), h >> x + 1 << x | h & (1 << x) - 1) for done, h in rows
+                )
+            )
+            for rows in states
+            for x in {tuple(h >> x & 1 for _, h in rows): x for x in range(left)}.values()
+            for flip in range(1 + flips)
+        }
+        least = min([done for done, _ in rows] for rows in steps)
+        states = {rows for rows in steps if [done for done, _ in rows] == least}
+    return tuple(done for done, _ in states.pop())

@@ -1,0 +1,160 @@
+"""The complete search, as bounded tasks for a worker. A cube that outlasts its budget is split."""
+
+import hashlib
+from dataclasses import replace
+
+from cexsearch.check.evaluate import evaluate
+from cexsearch.check.lrat import BadProof, tidy
+from cexsearch.check.proofs import dimacs, label, replay_hashed
+from cexsearch.encode.circuit import Model
+from cexsearch.encode.formula import Formula, Order, candidates, upper_bound
+from cexsearch.language.limits import MAX_ENCODED_STEPS, check_loops
+from cexsearch.model.errors import InternalError
+from cexsearch.model.query import FALSE, Node
+from cexsearch.search.hazards import hazards
+from cexsearch.search.problem import Cube, Outcome, Problem
+from cexsearch.search.rewrite import cases
+from cexsearch.search.simplify import simplify
+from cexsearch.search.solving import TO_REFUTE, Solving, fast_lookup, seeded
+from cexsearch.solve.sat import Prover
+
+#: How many variables one split fixes.
+DEPTH = 2
+
+
+class Workspace:
+    """What a worker keeps between the tasks of one problem."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem, self.lookup = problem, fast_lookup()
+        self.query = simplify(problem.query, problem.n, self.lookup)
+        self.cases = cases(self.query, problem.n, self.lookup)
+        self.options = TO_REFUTE | seeded(problem.seed)
+        self._solvings: dict[tuple[int, Order], Solving] = {}
+        self._fewer: dict[int, Workspace] = {}
+
+    def solving(self, case: int, order: Order = "patterns") -> Solving:
+        if (case, order) not in self._solvings:
+            formula = Formula(self.cases[case], self.problem.n, self.lookup, order)
+            self._solvings[case, order] = Solving(
+                formula, self.options if order else seeded(self.problem.seed)
+            )
+        return self._solvings[case, order]
+
+    def on(self, m: int) -> "Workspace":
+        """The same query on m points."""
+        if m != self.problem.n and m not in self._fewer:
+            self._fewer[m] = Workspace(replace(self.problem, n=m))
+        return self._fewer.get(m, self)
+
+
+_current: list[Workspace] = []
+
+
+def workspace(problem: Problem) -> Workspace:
+    if not _current or _current[0].problem.key != problem.key:
+        _current.clear()
+        _current.append(Workspace(problem))
+    return _current[0]
+
+
+def check_size(query: Node, n: int) -> None:
+    """Refuse a question that no universe can hold."""
+    check_loops(query, n, 1, 1, MAX_ENCODED_STEPS)  # before its fixed parts are evaluated
+    lookup = fast_lookup()
+    simple = simplify(query, n, lookup)
+    for branch in simple.args if simple.op == "or" else [simple]:
+        if branch != FALSE:
+            masks = candidates(branch, n, lookup)
+            size = upper_bound(branch, "size") or 1 if masks is None else len(masks)
+            check_loops(
+                query,
+                n,
+                size,
+                n if masks is None else max(map(int.bit_count, [0, *masks])),
+                MAX_ENCODED_STEPS,
+            )
+
+
+def check_defined(query: Node, n: int) -> None:
+    """Raise the error of a query that is undefined on some class."""
+    lookup = fast_lookup()
+    for hazard in hazards(query):
+        for case in cases(simplify(hazard, n, lookup), n, lookup):
+            if case != FALSE and (solving := Solving(Formula(case, n, lookup))).solve():
+                where = f"\nThat happens on the class {solving.witness()}, on {n} point{'s' * (n > 1)}."
+                try:
+                    evaluate(query, solving.witness(), lookup)
+                except ValueError as error:
+                    raise type(error)(str(error) + where) from None
+                raise hazard.place.error("this is undefined for some of the values in its loops")
+
+
+def count_cases(problem: Problem) -> int:
+    return len(workspace(problem).cases)
+
+
+def conquer(problem: Problem, case: int, cube: Cube, conflicts: int) -> Outcome:
+    space = workspace(problem)
+    solving = space.solving(case)
+    before, c = solving.effort, solving.formula.c
+    outcome = Outcome()
+    # With no refinement to do, the solver that writes the proof may as well be the first.
+    answer = False if problem.prove and not c.needs_refinement else solving.solve(cube, conflicts)
+    if answer:
+        outcome.witness = solving.witness()
+    elif answer is False and problem.prove:
+        outcome = _prove(space, case, cube, None if c.needs_refinement else conflicts)
+    else:
+        outcome.closed = answer is False
+    outcome.effort += solving.effort - before
+    if not (outcome.closed or outcome.witness):
+        outcome.cubes, outcome.formula = _split(solving, cube, DEPTH), solving.formula.digest
+    return outcome
+
+
+def _prove(space: Workspace, case: int, cube: Cube, conflicts: int | None) -> Outcome:
+    formula = space.solving(case).formula
+    clauses = tidy([*formula.c.clauses, *([literal] for literal in cube)])
+    prover = Prover(clauses, space.options)
+    answer = prover.solve((), conflicts)
+    outcome = Outcome(effort=40 * prover.conflicts + 2 * len(clauses))
+    if answer:
+        outcome.witness = formula.decode(Model(prover.literals()))
+    elif answer is False:
+        text = dimacs(clauses, [label(space.problem.about, case, len(space.cases), cube)])
+        with prover.proof() as proof:
+            try:
+                hashes = {"cnf": hashlib.sha256(text).hexdigest(), "lrat": replay_hashed(clauses, proof)}
+            except BadProof as error:
+                raise (OSError if _disk_is_full() else InternalError)(
+                    f"a proof did not replay: {error}"
+                ) from None
+            if space.problem.keep_proofs:
+                proof.seek(0)
+                outcome.files = text, proof.read()
+        outcome.closed, outcome.record = (
+            True,
+            {"cube": list(cube), **hashes, "refinement_clauses": formula.c.lemmas},
+        )
+    return outcome
+
+
+def _disk_is_full() -> bool:
+    import shutil
+    import tempfile
+
+    return shutil.disk_usage(tempfile.gettempdir()).free < 1 << 20
+
+
+def _split(solving: Solving, cube: Cube, depth: int) -> list[Cube]:
+    """Branch on the first literals of the symmetry order that the cube leaves open."""
+    if depth == 0 or (implied := solving.implied(cube)) is None:
+        return [cube]
+    fixed = {1, *map(abs, implied), *map(abs, cube)}
+    for literal in solving.formula.order:
+        if abs(literal) not in fixed:
+            sides = [(*cube, literal), (*cube, -literal)]
+            if all(solving.implied(side) is not None for side in sides):
+                return [leaf for side in sides for leaf in _split(solving, side, depth - 1)]
+    return [cube]

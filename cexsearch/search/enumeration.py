@@ -1,0 +1,102 @@
+"""Every class that satisfies a query, once each under an equivalence. This runs in a worker."""
+
+from collections.abc import Iterator
+from time import monotonic
+from typing import Any
+
+from cexsearch.encode.formula import Formula
+from cexsearch.encode.symmetry import Invariance, lex_leader
+from cexsearch.encode.moves import generators
+from cexsearch.encode.universes import Listed
+from cexsearch.model.classes import ConceptClass
+from cexsearch.model.errors import InputError
+from cexsearch.model.query import Node
+from cexsearch.search.canonical import MAX_TABLE_POINTS, Orbits, canonical
+from cexsearch.search.complete import check_defined, check_size
+from cexsearch.search.simplify import simplify
+from cexsearch.search.solving import Solving, fast_lookup
+from cexsearch.search.witness import accept, new_checker
+
+#: The most moves, beyond the simple ones, that get lex-leader clauses because a copy slipped through.
+EXTRA_MOVES = 60
+
+
+def batches(query: Node, n: int, up_to: str, counting: bool) -> Iterator[Any]:
+    """Lists of classes, or with `counting` their lengths, a few times a second."""
+    check_size(query, n)
+    check_defined(query, n)
+    batch: list[Any] = []
+    sent = monotonic()
+    for item in _checked(query, n, up_to, counting):
+        batch.append(item)
+        if monotonic() - sent > 0.05 or len(batch) >= 2000:
+            yield sum(batch) if counting else batch
+            batch, sent = [], monotonic()
+    yield sum(batch) if counting else batch
+
+
+def _checked(query: Node, n: int, up_to: str, counting: bool) -> Iterator[Any]:
+    lookup = fast_lookup()
+    simple = simplify(query, n, lookup)
+    invariance = Invariance(simple, n)
+    renames, flips = (all(map(invariance.allows, generators(n, with_flips))) for with_flips in (False, True))
+    if (up_to == "renaming" and not renames) or (up_to == "flips" and not flips):
+        fix = "renaming" if renames else "nothing"
+        why = "flipping a point" if renames else "renaming the points"
+        raise InputError(
+            f"{why} may change whether this query holds, so it cannot be counted up to {up_to}; use --up-to {fix}"
+        )
+    flips = flips and up_to != "renaming"
+    solving = Solving(Formula(simple, n, lookup, None))
+    if renames and n <= MAX_TABLE_POINTS:
+        orbits = Orbits(n, flips)
+        found = _leaders(solving, orbits, flips)
+    else:
+        if up_to != "nothing":
+            solving.formula.break_symmetry("concepts", flips)
+        found, orbits = _distinct(solving, up_to), None
+    for masks in found:
+        words = orbits.words(masks) if orbits and up_to == "nothing" else []
+        for copy in map(orbits.masks, words) if orbits and words and not counting else [masks]:
+            accept(new_checker(), query, H := ConceptClass.from_masks(copy, n))
+            yield max(1, len(words)) if counting else H
+
+
+def _models(solving: Solving) -> Iterator[list[int]]:
+    """The models that differ on the class. They are taken in bunches that agree on the first variables, so that
+    the clauses that exclude single models can be dropped."""
+    c, variables = solving.formula.c, solving.formula.unknowns
+    head, tail = variables[: len(variables) * 2 // 5], variables[len(variables) * 2 // 5 :]
+    while solving.solve():
+        bunch, active = [v if solving.model[v] else -v for v in head], c.fresh()
+        while True:
+            model = solving.model
+            yield solving.formula.U.decode(model)
+            solving.sat.add([[-active, *(-v if model[v] else v for v in tail)]])
+            if not solving.solve([*bunch, active]):
+                break
+        solving.sat.add([[-active], [-literal for literal in bunch]])
+
+
+def _leaders(solving: Solving, orbits: Orbits, flips: bool) -> Iterator[list[int]]:
+    """The class of each orbit that is greatest in the order of the concepts."""
+    formula, extra = solving.formula, set()
+    formula.break_symmetry("concepts", flips)
+    assert isinstance(U := formula.U, Listed)
+    for masks in _models(solving):
+        if (move := orbits.improving(masks)) is None:
+            yield masks
+        elif len(extra) < EXTRA_MOVES and move not in extra:
+            extra.add(move)
+            lex_leader(formula.c, formula.order, [U.member(move.concept(h)) for h in U.members])
+
+
+def _distinct(solving: Solving, up_to: str) -> Iterator[list[int]]:
+    met = set()
+    for masks in _models(solving):
+        key = (
+            frozenset(masks) if up_to == "nothing" else canonical(masks, solving.formula.n, up_to == "flips")
+        )
+        if key not in met:
+            met.add(key)
+            yield masks

@@ -1,0 +1,183 @@
+"""A whole search: through the point counts, on to the optimum, and on to families where that is called for.
+
+This runs in the caller's process, and only directs the workers. The result is true at every moment, so it
+can be handed over whenever the search is cut short.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from cexsearch.language.kinds import arithmetic
+from cexsearch.language.limits import not_for_families
+from cexsearch.model.classes import ConceptClass
+from cexsearch.model.errors import Undecided
+from cexsearch.model.family import Family
+from cexsearch.model.findings import Number, to_json
+from cexsearch.model.grammar import Exhausted, Grammar
+from cexsearch.model.query import Node, number, statement
+from cexsearch.model.results import Objective, Result
+from cexsearch.search.hazards import hazards
+from cexsearch.search.journal import Journal
+from cexsearch.search.problem import Group, Problem
+from cexsearch.search.schedule import Schedule
+from cexsearch.workers.crew import Crew
+
+#: Seconds spent on the values of names that the checker did not need.
+DESCRIBING = 3.0
+
+SAME_WHEN_FINITE = (
+    "On a finite class `fes`, `nonuniform`, `des`, `ues` and `ees` coincide: take F to be the whole exterior,"
+    " and the concept that avoids it is CLOS(S). Only an infinite class can tell them apart."
+)
+
+
+def names_limit_notion(query: Node) -> bool:
+    """Whether the query has plain `fes`, `des`, `ues` or `nonuniform`."""
+    plain = (node.value for node in query.walk() if node.op == "property" and len(node.args) == 1)
+    return not {"fes", "des", "ues", "nonuniform"}.isdisjoint(plain)
+
+
+@dataclass
+class Search:
+    result: Result
+    #: The query and the options; `n` and `about` are filled in for each step.
+    problem: Problem
+    crew: Crew
+    #: The objective as typed, whether to "minimize" or "maximize" it, and its tree.
+    objective: tuple[str, str, Node] | None = None
+    #: The user's group on n points, if it fits.
+    group: Callable[[int], Group] = lambda _: ()
+    report: Callable[[str], None] = lambda _: None
+    journal: Journal = field(default_factory=Journal)
+    keep: Callable[[str, bytes, bytes], None] | None = None
+
+    def finite(self, counts: list[int]) -> None:
+        query, result = self.problem.query, self.result
+        whole = (
+            statement("and", query, statement("==", self.objective[2], self.objective[2]))
+            if self.objective
+            else query
+        )
+        self.crew.call("cexsearch.search.complete:check_size", whole, counts[-1])
+        risky = any(hazards(whole))
+        for n in counts:
+            self.report(f"{n} points")
+            if risky:
+                self.crew.call("cexsearch.search.complete:check_defined", whole, n)
+            if witness := self._decide(replace(self.problem, n=n), {"points": n}, f"{n} points"):
+                self._take(witness)
+                self._optimise(n)
+                self._describe()
+                return
+            result.none_on.append(n)
+        result.status = "none"
+        if names_limit_notion(query):
+            result.notes.append(SAME_WHEN_FINITE)
+
+    def _schedule(self, problem: Problem, claim: dict[str, Any], doing: str) -> Schedule:
+        problem = replace(problem, group=self.group(problem.n)).renewed(
+            {"query": self.result.digest, **claim}
+        )
+        if problem.group:
+            self.crew.call("cexsearch.search.hunt:check_group", problem)
+        return Schedule(
+            problem, self.crew, self.journal, lambda how: self.report(f"{doing}: {how}"), self.keep
+        )
+
+    def _decide(self, problem: Problem, claim: dict[str, Any], doing: str) -> ConceptClass | None:
+        schedule = self._schedule(problem, claim, doing)
+        witness = schedule.decide()
+        if not witness and problem.prove:
+            cases = [sorted(parts, key=lambda part: part["cube"]) for parts in schedule.proofs]
+            self.result.refutations.append({"claim": claim, "cases": cases})
+        return witness
+
+    @property
+    def _sign(self) -> int:
+        return -1 if self.objective and self.objective[1] == "maximize" else 1
+
+    def _take(self, witness: ConceptClass | Family) -> None:
+        goal = self.objective and arithmetic(
+            "*", self.objective[2], number(self._sign), self.objective[2].place
+        )
+        for H, value, solved in self.crew.stream(
+            "cexsearch.search.witness:finish", self.problem.query, witness, goal
+        ):
+            objective = self.objective and Objective(self._sign * value, False, *self.objective[:2])
+            vars(self.result).update(status="found", witness=H, solved=solved, objective=objective)
+
+    def _optimise(self, n: int) -> None:
+        """Each step asks for a witness that beats the best so far. Longer strides get a glance only."""
+        stride = 0
+        while self.objective and (best := self.result.objective) and not best.optimal:
+            assert isinstance(self.result.witness, ConceptClass)
+            doing = f"{n} points, {best.expression} = {best.value} so far"
+            self.report(doing)
+            problem = replace(
+                self.problem, n=n, query=self._beating(best.value, stride), near=self.result.witness
+            )
+            if stride:
+                witness = self._schedule(replace(problem, prove=False), {}, doing).glance()
+            else:
+                witness = self._decide(
+                    problem,
+                    {"points": n, "beyond": [best.sense, best.expression, to_json(best.value)]},
+                    doing,
+                )
+            if witness:
+                self._take(witness)
+                assert self.result.objective and self._sign * (self.result.objective.value - best.value) < 0
+            best.optimal = not witness and not stride
+            stride = 2 * stride + 1 if witness else 0
+
+    def _beating(self, value: Number, stride: int) -> Node:
+        assert self.objective
+        sides = (self.objective[2], number(value - self._sign * stride))
+        return statement("and", self.problem.query, statement("<", *sides[:: self._sign]))
+
+    def _describe(self) -> None:
+        result, nodes = self.result, [self.problem.query, *(self.objective or ())[2:]]
+        for label, value, reason, certificate in self.crew.stream(
+            "cexsearch.search.witness:describe", nodes, result.witness, result.solved, patience=DESCRIBING
+        ):
+            result.values[label] = value
+            if reason:
+                result.reasons[label], result.certificates[label] = reason, certificate
+
+    def may_go_on(self) -> bool:
+        """After no finite witness, in a search with no stated scope."""
+        if self.result.status != "none" or not names_limit_notion(self.problem.query):
+            return False
+        if self.objective or not_for_families(self.problem.query):
+            self.result.notes.append(
+                "Infinite classes were not searched: the question uses names that they lack."
+            )
+            return False
+        self.result.notes.append("So, with no finite witness, the search went on to infinite classes.")
+        return True
+
+    def families(self, grammar: Grammar) -> None:
+        result, undecided = self.result, 0
+        result.status = "unknown"
+        result.scope |= {"families": grammar.describe(), "grammar": vars(grammar), "atoms_searched": 0}
+        self.report("families with 1 atom")
+        witness = None
+        for item in self.crew.stream("cexsearch.families.synthesis:synthesize", self.problem.query, grammar):
+            if isinstance(item, Exhausted):
+                undecided += item.undecided
+                result.scope["atoms_searched"] += not undecided
+                self.report(f"families with {item.atoms + 1} atoms")
+            else:
+                witness = item
+        if witness:
+            self._take(witness)
+            self._describe()
+            if undecided:
+                result.notes.append(
+                    f"{undecided} shorter formulas could not be decided, so this may not be the shortest."
+                )
+        elif undecided:
+            raise Undecided(f"{undecided} families could not be decided")
+        else:
+            result.status = "none"

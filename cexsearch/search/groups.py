@@ -1,0 +1,89 @@
+"""Small groups of renamings and flips, for a witness to be invariant under.
+
+The points are laid out in rings. The first generator turns them all. Others multiply or reflect within the
+rings, pass from one ring to the next, or flip.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import combinations, product
+from math import gcd
+
+from cexsearch.encode.moves import Move, group_of
+from cexsearch.encode.symmetry import Invariance
+from cexsearch.model.classes import mask_of
+
+MAX_ORDER = 200
+MAX_RINGS = 16
+
+Rings = list[list[int]]
+
+
+def small_groups(invariance: Invariance) -> Iterator[tuple[list[Move], int]]:
+    """The generators and order of groups that the query allows, plain ones first, and no two with the same
+    cycle structure."""
+    n, met = invariance.n, set()
+    swaps = [move for move in invariance.moves() if not move.flips]
+    free = max(([x, *(move.images[x] for move in swaps if move.images[x] > x)] for x in range(n)), key=len)
+    layouts = [rings for longest in range(len(free), 0, -1) for rings in _layouts(free, longest, longest)]
+    for cost in range(1, 2 * MAX_RINGS):
+        for rings in layouts:
+            # Unequal rings, and each choice that a generator makes, count against a group.
+            choices = cost - len(rings) // 2 - len({len(ring) for ring in rings})
+            for moves in _generating_sets(n, rings, choices, invariance.flips) if 0 <= choices <= 4 else ():
+                group = group_of(moves, MAX_ORDER + 1)
+                if 1 < len(group) <= MAX_ORDER and all(map(invariance.allows, moves)):
+                    if (shape := frozenset(Counter(map(_cycles, group)).items())) not in met:
+                        met.add(shape)
+                        yield moves, len(group)
+
+
+def _layouts(points: list[int], length: int, longest: int, rings: int = MAX_RINGS) -> Iterator[Rings]:
+    """A ring of this length, and then rings no longer than it whose lengths divide `longest`."""
+    first, rest = points[:length], points[length:]
+    if not rest:
+        yield [first]
+    for shorter in range(min(length, len(rest)), 0, -1):
+        if (
+            longest % shorter == 0
+            and shorter * (rings - 1) >= len(rest)
+            and (len(points) <= 16 or shorter in (1, length))
+        ):
+            yield from ([first, *others] for others in _layouts(rest, shorter, longest, rings - 1))
+
+
+def _generating_sets(n: int, rings: Rings, choices: int, flips: bool) -> Iterator[list[Move]]:
+    longest = len(rings[0])
+    units = [k for k in range(1, max(2, longest)) if gcd(k, longest) == 1]
+    styles = [slice(0), slice(None), slice(None, None, 2)][: 3 if flips else 1]
+    extras = [
+        (sum((k > 1, passes, turned > 0, style != slice(0))), _move(n, rings, k, passes, turned, style))
+        for k, passes, turned, style in product(units, range(1 + (len(rings) > 1)), range(2), styles)
+    ][1:]
+    for twisted in range(1 + flips):
+        turn = _move(n, rings, 1, False, len(rings), slice(twisted))
+        for some in (chosen for k in range(3) for chosen in combinations(extras, k)):
+            if twisted + sum(cost for cost, _ in some) + (len(some) == 2) == choices:
+                yield [turn, *(move for _, move in some)]
+
+
+def _move(n: int, rings: Rings, factor: int, passes: int, turned: int, flipped: slice) -> Move:
+    """Position i goes to factor·i, plus one in the first `turned` rings, and in the next ring if it `passes`."""
+    images, alike = list(range(n)), sum(len(ring) == len(rings[0]) for ring in rings)
+    for r, ring in enumerate(rings):
+        target = rings[(r + passes) % alike] if r < alike else ring
+        for i, x in enumerate(ring):
+            images[x] = target[(factor * i + (r < turned)) % len(ring)]
+    return Move(tuple(images), mask_of(x for ring in rings for x in ring[flipped]))
+
+
+def _cycles(move: Move) -> tuple[tuple[int, int], ...]:
+    """The length of each cycle, and whether a point comes back from it flipped."""
+    left, cycles = set(range(len(move.images))), []
+    while left:
+        cycle = [left.pop()]
+        while (x := move.images[cycle[-1]]) in left:
+            left.remove(x)
+            cycle.append(x)
+        cycles.append((len(cycle), (mask_of(cycle) & move.flips).bit_count() % 2))
+    return tuple(sorted(cycles))

@@ -1,0 +1,135 @@
+"""Cheap tries for a witness, run beside the complete search. A try that fails shows nothing."""
+
+import random
+from contextlib import suppress
+from itertools import islice
+
+from cexsearch.check.evaluate import evaluate
+from cexsearch.encode.formula import Formula, candidates
+from cexsearch.encode.moves import Move, group_of
+from cexsearch.encode.symmetry import Invariance
+from cexsearch.encode.universes import Listed
+from cexsearch.language.limits import least_points
+from cexsearch.model.classes import ConceptClass
+from cexsearch.model.errors import InputError
+from cexsearch.model.query import FALSE
+from cexsearch.search.complete import Workspace, workspace
+from cexsearch.search.groups import small_groups
+from cexsearch.search.problem import Group, Outcome, Problem, Try
+from cexsearch.search.solving import Solving, seeded
+
+MAX_NAMED_ORDER = 5040
+#: Groups that leave about this many orbits of concepts are tried first.
+ORBITS = 150
+#: A witness on at most this many points is quick to look for, and may be padded.
+FEW_POINTS = 7
+MAX_GROUP_POINTS = 14
+FIRST_BATCH = 24
+
+
+def attempt(problem: Problem, what: Try, conflicts: int) -> Outcome:
+    """`closed` means only that this try is hopeless."""
+    space = workspace(problem)
+    if what.kind in ("begin", "list"):
+        tries = _first_tries(space) if what.kind == "begin" else _more_groups(space, what)
+        return Outcome(closed=True, effort=1000 if what.kind == "begin" else 50_000, tries=tries)
+    query, assumptions, before = space.on(what.points).cases[what.case], [], 0
+    if what.kind == "group":
+        solving = Solving(
+            Formula(query, what.points, space.lookup, None, _closure(what.group)), seeded(problem.seed)
+        )
+    elif what.kind == "near":
+        solving = space.solving(what.case, None)
+        assumptions, before = _keep_most(solving.formula, problem, what.variant), solving.effort
+    else:
+        formula = Formula(query, what.points, space.lookup, None if what.variant else "patterns")
+        solving = Solving(formula, seeded(problem.seed + what.variant * conflicts))
+    answer = solving.solve(assumptions, conflicts)
+    witness = _padded(solving.witness(), space) if answer else None
+    return Outcome(witness, answer is not None, solving.effort - before + 1000)
+
+
+def _closure(group: Group) -> list[Move]:
+    return group_of([Move(*move) for move in group], MAX_NAMED_ORDER + 1)
+
+
+def check_group(problem: Problem) -> None:
+    if len(_closure(problem.group)) > MAX_NAMED_ORDER:
+        raise InputError(f"the group has more than {MAX_NAMED_ORDER} elements; name a subgroup")
+    allows = Invariance(workspace(problem).query, problem.n).allows
+    if not all(allows(Move(*move)) for move in problem.group):
+        raise InputError(
+            "the group may change whether the query holds; drop its flips, and fix the points that the query names"
+        )
+
+
+def _first_tries(space: Workspace) -> list[Try]:
+    problem, n, tries = space.problem, space.problem.n, []
+    for case in range(len(space.cases)):
+        tries += [Try(40, "plain", case, n, 1)]
+        tries += [Try(2 + i, "near", case, n, i) for i in range(200 if problem.near else 0)]
+        tries += [Try(0, "group", case, n, group=problem.group)] if problem.group else []
+    for m in range(1, n + 1):
+        if m <= FEW_POINTS < n - 1:
+            tries += [Try(m / 2, "plain", case, m) for case in range(_case_count(space, m))]
+        elif m == n or FEW_POINTS < m <= MAX_GROUP_POINTS:
+            tries += [Try(4 * _handicap(m, n), "list", case, m) for case in range(_case_count(space, m))]
+    return tries
+
+
+def _handicap(m: int, n: int) -> float:
+    return 1 if m == n else 1 + (min(n, MAX_GROUP_POINTS) - m + 1) ** 2 / 2
+
+
+def _case_count(space: Workspace, m: int) -> int:
+    with suppress(InputError):
+        least_points(space.problem.query, m)
+        return len(space.on(m).cases)
+    return 0
+
+
+def _more_groups(space: Workspace, what: Try) -> list[Try]:
+    """The next batch of groups, and a try that lists the batch after it."""
+    query, start = space.on(what.points).cases[what.case], what.variant
+    masks = None if query == FALSE else candidates(query, what.points, space.lookup)
+    if not masks:
+        return []
+
+    def rank(i: int, order: float | None = None) -> float:
+        excess = len(masks) / order / min(ORBITS, len(masks) / 3) if order else 1
+        return (4 + i / 4) * max(excess**2, excess**-0.5) * _handicap(what.points, space.problem.n)
+
+    end = 2 * start + FIRST_BATCH
+    batch = list(islice(small_groups(Invariance(query, what.points)), start, end))
+    tries = [
+        what._replace(
+            rank=rank(i, order), kind="group", group=tuple((move.images, move.flips) for move in moves)
+        )
+        for i, (moves, order) in enumerate(batch, start)
+    ]
+    return tries + [what._replace(rank=rank(end), variant=end)] * (start + len(batch) == end)
+
+
+def _keep_most(formula: Formula, problem: Problem, variant: int) -> list[int]:
+    """Large-neighbourhood search: keep part of the best class so far, and solve for the rest."""
+    U, rng = formula.U, random.Random(f"{problem.seed} {variant}")
+    if not (isinstance(U, Listed) and problem.near):
+        return []
+    best, share, x = set(problem.near.masks), rng.uniform(0.3, 0.8), 1 << rng.randrange(U.n)
+    if variant % 2:
+        return [U.member(h) for h in sorted(best) if h in U.members and rng.random() < share]
+    side = rng.choice([0, x])
+    return [member if h in best else -member for member, h in U.rows if h & x == side]
+
+
+def _padded(H: ConceptClass, space: Workspace) -> ConceptClass | None:
+    """On the problem's points, with new points that are unused, always present, or copies of an old one."""
+    new = frozenset(range(H.points, space.problem.n))
+    if not new:
+        return H
+    holders = [frozenset(), H.members, *({h for h in H if x in h} for x in range(H.points))]
+    for holding in holders:
+        padded = ConceptClass((h | new if h in holding else h for h in H), space.problem.n)
+        if evaluate(space.query, padded, space.lookup):
+            return padded
+    return None

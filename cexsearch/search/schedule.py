@@ -1,0 +1,147 @@
+"""Decides one problem, by sharing a crew between the complete search and the hunt for a witness."""
+
+import heapq
+import random
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, cast
+
+from cexsearch.model.classes import ConceptClass
+from cexsearch.search.journal import Journal
+from cexsearch.search.problem import Cube, Outcome, Problem, Try
+from cexsearch.workers.crew import Crew
+
+#: Conflicts for the first look at a case, for each cube after that, and for a cube whose proof is wanted.
+OPENING, SLICE, PROOF_SLICE = 2_000, 8_000, 40_000
+#: Conflicts for a first try at a witness. Each retry gets `RETRY` times as many, and waits as much longer.
+FIRST_TRY, RETRY = 2_500, 4
+#: Seconds before a search takes more than one worker.
+ALONE = 0.15
+
+
+class Piece(NamedTuple):
+    case: int
+    cube: Cube
+    conflicts: int
+    #: Its part of the whole search, if all the cubes of a split are alike.
+    share: float
+
+
+@dataclass
+class Schedule:
+    problem: Problem
+    crew: Crew
+    journal: Journal
+    report: Callable[[str], None]
+    #: Takes the hash of a formula, its file and its proof's.
+    keep: Callable[[str, bytes, bytes], None] | None = None
+    #: For each case, the records of its proved cubes.
+    proofs: list[list[dict[str, Any]]] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self._rng = random.Random(self.problem.seed)
+        self._pieces: list[Piece] = []
+        self._formulas: dict[int, str] = {}
+        self._tries: list[tuple[Try, int]] = [(Try(0, "begin"), FIRST_TRY)]
+        self._effort = {"piece": 0, "try": 0}
+        self._open = self._closed = 0
+        self._done = 0.0
+
+    def glance(self) -> ConceptClass | None:
+        """A witness, if one turns up at the first look."""
+        for case in range(self.crew.call("cexsearch.search.complete:count_cases", self.problem)):
+            outcome: Outcome = self.crew.call(
+                "cexsearch.search.complete:conquer", self.problem, case, (), OPENING
+            )
+            if outcome.witness:
+                return outcome.witness
+        return None
+
+    def decide(self) -> ConceptClass | None:
+        """A witness, or None when every case has been refuted."""
+        self._open = cases = self.crew.call("cexsearch.search.complete:count_cases", self.problem)
+        self.proofs = [[] for _ in range(cases)]
+        self._pieces = [Piece(case, (), OPENING, 1 / cases) for case in reversed(range(cases))]
+        try:
+            while self._open:
+                while (
+                    len(self.crew.running) < (self.crew.jobs if self.crew.elapsed > ALONE else 1)
+                    and self._start()
+                ):
+                    pass
+                if event := self.crew.next():
+                    (kind, work), outcome = event.tag, cast(Outcome, event.value)
+                    if outcome.witness:
+                        return outcome.witness
+                    self._effort[kind] += outcome.effort
+                    (self._settle if kind == "piece" else self._retry)(work, outcome)
+            return None
+        finally:
+            self.crew.cancel()
+
+    def _hunt_is_due(self) -> bool:
+        """The hunt has a head start and a share of the effort. Both grow with the number of points, as the
+        complete search becomes hopeless, and the share then fades as the hunt keeps failing."""
+        n, hunted, searched = self.problem.n, self._effort["try"], self._effort["piece"]
+        if self.problem.group and hunted < 5e6:
+            return True
+        if n <= 9 and (not searched or any(piece.conflicts == OPENING for piece in self._pieces)):
+            return False
+        head_start, share = (2e5, 0.1) if n <= 9 else (1e6, 0.15) if n == 10 else (2e7, 1)
+        return hunted < head_start + share * searched
+
+    def _start(self) -> bool:
+        # The efforts of running tasks are not in yet, so on few points the hunt takes one worker at most.
+        crowded = self.problem.n <= 10 and any(kind == "try" for kind, _ in self.crew.running)
+        if self._tries and not crowded and self._hunt_is_due():
+            work = heapq.heappop(self._tries)
+            self.crew.start(("try", work), "cexsearch.search.hunt:attempt", self.problem, *work)
+        elif self._pieces:
+            piece = self._pieces.pop()
+            self.crew.start(("piece", piece), "cexsearch.search.complete:conquer", self.problem, *piece[:3])
+        else:
+            return False
+        return True
+
+    def _retry(self, work: Any, outcome: Outcome) -> None:
+        what, conflicts = work
+        for new in outcome.tries:
+            heapq.heappush(self._tries, (new, FIRST_TRY))
+        if not outcome.closed:
+            heapq.heappush(self._tries, (what._replace(rank=(what.rank + 1) * RETRY), conflicts * RETRY))
+
+    def _settle(self, piece: Piece, outcome: Outcome) -> None:
+        if outcome.files and outcome.record and self.keep:
+            self.keep(outcome.record["cnf"], *outcome.files)
+        if outcome.formula:
+            self._formulas[piece.case] = outcome.formula
+        formula = self._formulas.get(piece.case)
+        if formula and (outcome.closed or len(outcome.cubes) > 1) and not self._recall(piece):
+            self.journal.record(self.problem, formula, piece.cube, outcome)
+        self._apply(piece, self._recall(piece) or outcome)
+        self.report(f"{self._closed} cubes closed and {self._open} open, roughly {self._done:.0%} done")
+
+    def _recall(self, piece: Piece) -> Outcome | None:
+        return self.journal.recall(self.problem, self._formulas.get(piece.case, ""), piece.cube)
+
+    def _apply(self, piece: Piece, outcome: Outcome) -> None:
+        """Replace a piece by what became of it, going on through whatever the journal already knows."""
+        todo = [(piece, outcome)]
+        while todo:
+            piece, outcome = todo.pop()
+            self._open += len(outcome.cubes) - 1
+            if outcome.closed:
+                self._closed, self._done = self._closed + 1, self._done + piece.share
+                self.proofs[piece.case] += [outcome.record] if outcome.record else []
+                continue
+            assert outcome.cubes
+            usual = PROOF_SLICE if self.problem.prove else SLICE
+            for cube in outcome.cubes:
+                conflicts = max(usual, 2 * piece.conflicts) if cube == piece.cube else usual
+                child = Piece(piece.case, cube, conflicts, piece.share / len(outcome.cubes))
+                if cube != piece.cube and (known := self._recall(child)):
+                    todo.append((child, known))
+                else:  # in random order, so that no hard case or cube holds up an easy one
+                    self._pieces.insert(
+                        self._rng.randint(0, sum(p.conflicts > OPENING for p in self._pieces)), child
+                    )

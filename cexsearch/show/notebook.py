@@ -1,0 +1,69 @@
+"""Classes and results as HTML fragments. All text is escaped."""
+
+from html import escape
+from typing import Any
+
+from cexsearch.model.classes import ConceptClass
+from cexsearch.model.family import Family
+from cexsearch.model.reasons import text_of
+from cexsearch.model.results import Analysis
+from cexsearch.show import text
+
+_CELL = "padding:0 .45em;text-align:center"
+
+
+def matrix(H: ConceptClass | Family) -> str:
+    if isinstance(H, Family):
+        return f"<pre>{escape(text.picture(H))}</pre>"
+    columns = range(min(H.points, text.MAX_COLUMNS))
+    head = "".join(
+        f'<th style="{_CELL}">{escape(H.point_names[x]) if H.point_names else x}</th>' for x in columns
+    )
+    cells = (
+        f'<td style="{_CELL};opacity:.4">0</td>',
+        f'<td style="{_CELL};background:#3569b4;color:#fff">1</td>',
+    )
+    rows = [
+        f"<tr><th>{escape(H.concept_names[i]) if H.concept_names else ''}</th>{''.join(cells[x in h] for x in columns)}"
+        f'<td style="text-align:left;padding:0 .8em">{text_of(h)}</td></tr>'
+        for i, h in enumerate(H.concepts[: text.MAX_ROWS])
+    ]
+    cut = "<p>Only the first rows and columns are shown.</p>" * (
+        len(rows) < len(H) or len(columns) < H.points
+    )
+    return f'<table style="border-collapse:collapse"><tr><th></th>{head}<th></th></tr>{"".join(rows)}</table>{cut}'
+
+
+def value_table(values: dict[str, Any], reasons: dict[str, str]) -> str:
+    rows = []
+    for label, value in values.items():
+        first, _, rest = reasons.get(label, "").partition("\n")
+        why = (
+            f"<details><summary>{escape(first)}</summary><pre>{escape(rest)}</pre></details>"
+            if rest
+            else escape(first)
+        )
+        cells = (f"<code>{escape(label)}</code>", escape(text_of(value)), why)
+        rows.append(
+            "<tr>"
+            + "".join(f'<td style="text-align:left;vertical-align:top">{cell}</td>' for cell in cells)
+            + "</tr>"
+        )
+    return f"<table>{''.join(rows)}</table>" if rows else ""
+
+
+def html(item: Any) -> str:
+    if isinstance(item, ConceptClass):
+        return f"<div><p>{text.summary(item)}</p>{matrix(item)}</div>"
+    if isinstance(item, Analysis):
+        H, title = item.subject, text.summary(item.subject)
+        named = {
+            "by the solver alone": item.unchecked,
+            "left out": item.left_out,
+            "stopped": [item.cause or ""],
+        }
+        lines = [f"{what}: {', '.join(names)}" for what, names in named.items() if any(names)]
+    else:
+        H, title, lines = item.witness, text.headline(item), [item.query, *text.facts(item), *item.notes]
+    words = "".join(f"<br>{escape(line)}" for line in lines)
+    return f"<div><p><b>{escape(title)}</b>{words}</p>{matrix(H) if H else ''}{value_table(item.values, item.reasons)}</div>"

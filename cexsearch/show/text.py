@@ -1,0 +1,134 @@
+"""Classes and results, for a terminal."""
+
+import textwrap
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any
+
+from cexsearch.model.classes import ConceptClass
+from cexsearch.model.family import Family
+from cexsearch.model.reasons import text_of
+from cexsearch.model.results import Analysis, Result
+
+#: The most that is drawn of a class.
+MAX_ROWS, MAX_COLUMNS = 128, 80
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def on_points(counts: Sequence[int]) -> str:
+    runs = [[n for _, n in run] for _, run in groupby(enumerate(counts), lambda pair: pair[1] - pair[0])]
+    text = ", ".join(f"{run[0]}..{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+    return f"on {text} point{'s' * (text != '1')}"
+
+
+def printable(text: str) -> str:
+    """Text from a file, without the control characters that would steer a terminal."""
+    return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in text)
+
+
+def summary(H: ConceptClass | Family) -> str:
+    if isinstance(H, Family):
+        return "an infinite class"
+    merged = f" ({plural(H.merged, 'repeated row')} merged)" if H.merged else ""
+    return f"{plural(len(H), 'concept')} on {plural(H.points, 'point')}{merged}"
+
+
+def picture(H: ConceptClass | Family, rows: int = MAX_ROWS) -> str:
+    """A finite class as a matrix, with each row also as a set."""
+    if isinstance(H, Family):
+        from cexsearch.show import families
+
+        return f"{H}\n\n{families.picture(H)}"
+    if H.points > MAX_COLUMNS:
+        return ""
+    width = len(str(H.points - 1)) if H.points <= 24 else 0
+    header = [str(x) if width else str(x % 10) for x in range(H.points)]
+    cells = [header, *(["1" if x in h else "0" for x in range(H.points)] for h in H.concepts[:rows])]
+    names = ["", *H.concept_names[:rows]] if H.concept_names else [""] * len(cells)
+    sets = ["", *map(text_of, H.concepts[:rows])]
+    lines = [
+        f"{name.ljust(max(map(len, names)))}  {(' ' if width else '').join(c.rjust(width) for c in row)}   {h}".rstrip()
+        for name, row, h in zip(names, cells, sets, strict=True)
+    ]
+    lines += [f"  ... and {len(H) - rows:,} more"] * (len(H) > rows)
+    if H.point_names:
+        lines.append("  points: " + ", ".join(f"{x} = {name}" for x, name in enumerate(H.point_names)))
+    return "\n".join(lines)
+
+
+def headline(result: Result) -> str:
+    if result.witness:
+        return f"found: {'a counterexample, ' * bool(result.claim)}{summary(result.witness)}"
+    if result.status == "unknown":
+        return f"unknown: {result.cause}"
+    where = [on_points(result.none_on)] * bool(result.none_on)
+    where += [f"among the families {result.scope['families']}"] if "families" in result.scope else []
+    return f"none: no {'counterexample' if result.claim else 'witness'} {', or '.join(where)}"
+
+
+def facts(result: Result) -> list[str]:
+    """What else was settled, one line each."""
+    lines = [f"none {on_points(result.none_on)}"] if result.none_on and result.status != "none" else []
+    if (atoms := result.scope.get("atoms_searched")) and result.status != "none":
+        lines.append(f"no family of the grammar with up to {plural(atoms, 'atom')}")
+    if goal := result.objective:
+        best = {"minimize": "least", "maximize": "greatest"}.get(goal.sense, "best")
+        verdict = (
+            f"the {best} possible on these points"
+            if goal.optimal
+            else f"not shown to be the {best}: {result.cause}"
+        )
+        lines.append(f"{goal.expression} = {goal.value}, {verdict}")
+    lines += ["proof: checked"] * (result.proof == "checked")
+    lines += [
+        f"assumed of `{name}`: it survives {', '.join(map(str, a))}"
+        for name, a in result.assumptions.items()
+        if a
+    ]
+    return lines
+
+
+def _values(
+    values: dict[str, Any], reasons: dict[str, str], unchecked: Sequence[str] = (), brief: bool = False
+) -> str:
+    lines = []
+    for label, value in values.items():
+        first, _, rest = reasons.get(label, "").partition("\n")
+        line = f"{label} = {text_of(value)}" + " (by the solver alone)" * (label in unchecked)
+        if brief:
+            lines.append(line if not first or rest or len(first) > 120 else f"{line:28} {first}")
+        else:
+            lines += [
+                f"{line}: {first}" if first else line,
+                *([textwrap.indent(rest, "    ")] if rest else []),
+            ]
+    return "\n".join(lines)
+
+
+def describe(item: Any) -> str:
+    if isinstance(item, Analysis):
+        many = len(item.values) + len(item.left_out) > 10
+        left_out = f"left out, as they take longer (name them to wait): {', '.join(item.left_out)}"
+        parts = [
+            summary(item.subject),
+            picture(item.subject, 24),
+            _values(
+                item.values,
+                item.reasons,
+                item.unchecked,
+                brief=many and isinstance(item.subject, ConceptClass),
+            ),
+            left_out * bool(item.left_out),
+            f"stopped: {item.cause}" * bool(item.cause),
+        ]
+    else:
+        parts = [
+            "\n".join([headline(item), *facts(item)]),
+            "\n".join(textwrap.fill(note, 100) for note in item.notes),
+            picture(item.witness) if item.witness else "",
+            _values(item.values, item.reasons),
+        ]
+    return printable("\n\n".join(filter(None, parts)))

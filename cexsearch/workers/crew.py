@@ -1,0 +1,123 @@
+"""The workers of one call, under one deadline."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterator
+from multiprocessing.connection import wait
+from typing import Any, NamedTuple, Self
+
+from cexsearch.model.classes import ConceptClass
+from cexsearch.model.errors import Undecided
+from cexsearch.workers import pool
+
+TICK = 0.1
+#: After a call this long, its workers hold much memory, and are not kept.
+LONG = 5.0
+
+
+class TimeUp(Undecided):
+    pass
+
+
+class Event(NamedTuple):
+    tag: Any
+    value: Any
+    #: False for an item that a generator yields on the way.
+    last: bool
+
+
+class Crew:
+    """Runs tasks, named "module:function". A timeout, a crash or a lack of memory raises `Undecided`."""
+
+    def __init__(
+        self,
+        jobs: int | None = None,
+        timeout: float | None = None,
+        answer: Callable[[str, ConceptClass], Any] | None = None,
+        tick: Callable[[], None] | None = None,
+    ) -> None:
+        """`answer` evaluates Python predicates for the workers, and `tick` is called while waiting."""
+        self.jobs, self.timeout, self._answer, self._tick = jobs or pool.cores(), timeout, answer, tick
+        self._started = time.monotonic()
+        self._busy: dict[Any, tuple[pool.Worker, Any]] = {}
+        self._free: list[pool.Worker] = []
+
+    @property
+    def elapsed(self) -> float:
+        return time.monotonic() - self._started
+
+    @property
+    def running(self) -> list[Any]:
+        """The tags of the tasks under way."""
+        return [tag for _, tag in self._busy.values()]
+
+    def start(self, tag: Any, task: str, *args: Any) -> None:
+        worker = self._free.pop() if self._free else pool.take()
+        self._busy[worker.pipe] = worker, tag
+        self._talk(worker, worker.pipe.send, (task, args))
+
+    def next(self) -> Event | None:
+        """The next event, or None after a short wait for one."""
+        self.check_time()
+        for pipe in wait(list(self._busy), TICK):
+            worker, tag = self._busy[pipe]
+            kind, value = self._talk(worker, worker.pipe.recv)
+            if kind == "ask":
+                assert self._answer
+                self._talk(worker, worker.pipe.send, self._answer(*value))
+                return None
+            if kind != "part":
+                del self._busy[pipe]
+                self._free.append(worker)
+            if kind == "error":
+                if isinstance(value, Undecided):  # its solvers may be in any state
+                    self._free.pop().kill()
+                raise value
+            return Event(tag, value, kind == "done")
+        return None
+
+    def check_time(self) -> None:
+        if self._tick:
+            self._tick()
+        if self.timeout is not None and self.elapsed >= self.timeout:
+            raise TimeUp(f"the timeout of {self.timeout:g} s ran out")
+
+    def _talk(self, worker: pool.Worker, action: Callable[..., Any], *message: Any) -> Any:
+        try:
+            return action(*message)
+        except (EOFError, OSError):
+            del self._busy[worker.pipe]
+            raise Undecided(worker.kill()) from None
+
+    def cancel(self) -> None:
+        """Stop every task under way."""
+        while self._busy:
+            self._busy.popitem()[1][0].kill()
+
+    def stream(self, task: str, *args: Any, patience: float | None = None) -> Iterator[Any]:
+        """The items of a generator task. With `patience`, it is given up after that many seconds."""
+        begun = self.elapsed
+        self.start(None, task, *args)
+        try:
+            while patience is None or self.elapsed - begun < patience:
+                if event := self.next():
+                    if event.last:
+                        return
+                    yield event.value
+        finally:
+            self.cancel()
+
+    def call(self, task: str, *args: Any) -> Any:
+        self.start(None, task, *args)
+        while (event := self.next()) is None:
+            pass
+        return event.value
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.cancel()
+        while self._free:
+            (pool.Worker.kill if self.elapsed > LONG else pool.release)(self._free.pop(0))

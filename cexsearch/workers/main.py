@@ -1,0 +1,74 @@
+"""The worker process. It runs one task at a time, named as "module:function".
+
+It sends ("part", item) for each item that a generator yields, and then ("done", value) or ("error", error).
+"""
+
+import fcntl
+import gc
+import importlib
+import os
+import resource
+import sys
+import traceback
+from collections.abc import Generator
+from multiprocessing.connection import Connection
+from typing import Any
+
+from cexsearch.model.errors import InputError, InternalError, Undecided
+from cexsearch.workers import caller
+
+
+def _die_with_parent(lifeline: int) -> None:
+    """The pipe closes when the parent ends, however it ends. The kernel then sends SIGIO, which is fatal even
+    while a solver holds the GIL."""
+    fcntl.fcntl(lifeline, fcntl.F_SETOWN, os.getpid())
+    fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC | os.O_NONBLOCK)
+    try:
+        os.read(lifeline, 1)
+    except BlockingIOError:
+        return
+    sys.exit()
+
+
+def _limit_memory() -> None:
+    default = 0.8 * os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2**30
+    cap = int(float(os.environ.get("CEXSEARCH_MEMORY_GB", default)) * 2**30)
+    soft, hard = resource.getrlimit(resource.RLIMIT_AS)
+    if sys.platform == "linux" and (soft == resource.RLIM_INFINITY or cap < soft):
+        resource.setrlimit(resource.RLIMIT_AS, (cap, hard))
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+
+def _run(pipe: Connection, task: str, args: tuple[Any, ...]) -> tuple[str, Any]:
+    module, function = task.split(":")
+    try:
+        value = getattr(importlib.import_module(module), function)(*args)
+        if isinstance(value, Generator):
+            for item in value:
+                pipe.send(("part", item))
+            value = None
+    except (InputError, InternalError, Undecided) as error:
+        return "error", error
+    except MemoryError:
+        return "error", Undecided("a worker ran out of memory")
+    except OSError as error:
+        return "error", Undecided(f"a worker failed: {error}")
+    except Exception:
+        return "error", InternalError(traceback.format_exc())
+    return "done", value
+
+
+def main() -> None:
+    pipe = caller.pipe = Connection(int(sys.argv[1]))
+    _die_with_parent(int(sys.argv[2]))
+    _limit_memory()
+    sys.setrecursionlimit(20_000)
+    gc.set_threshold(50_000, 5, 5)  # encoders make many objects, and few cycles
+    for module in sys.argv[3:]:
+        importlib.import_module(module)
+    while True:
+        pipe.send(_run(pipe, *pipe.recv()))
+
+
+if __name__ == "__main__":
+    main()
