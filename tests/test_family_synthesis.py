@@ -7,8 +7,9 @@ import pytest
 
 from cexsearch.check import families as checker
 from cexsearch.check.evaluate import evaluate
+from cexsearch.families.screen import Screen
 from cexsearch.families.sketch import Sketch
-from cexsearch.families.synthesis import Candidates, Screen, synthesize
+from cexsearch.families.synthesis import Candidates, synthesize
 from cexsearch.language.parse import parse_query
 from cexsearch.model.errors import InputError
 from cexsearch.model.family import Family
@@ -83,6 +84,7 @@ def test_the_screen_discards_no_witness(grammar):
         parse_query(text)
         for text in (
             "fes",
+            "fes(2) == ees",
             "not des or vc < 1",
             "implies(singleton_closed, nonuniform) and vc + 1 <= max(closure_vc, 2)",
             "not ees and ldim == threshold",
@@ -100,7 +102,7 @@ def test_the_screen_discards_no_witness(grammar):
         family, grid = candidates.family(chosen), candidates.grid
         sketch = Sketch(grid, *grid.traces(candidates.table(chosen)))
         assert sketch.traces == set(checker.truncate(family, grid.width).masks)
-        assert sketch.at_least("vc") <= checker.value(family, "vc").value
+        assert sketch.on_first_points("vc") <= checker.value(family, "vc").value
         for query, screen in zip(queries, screens, strict=True):
             if screen.doubts(sketch) is None:
                 discarded += 1

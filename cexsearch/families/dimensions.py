@@ -93,7 +93,7 @@ AT_LEAST: dict[str, Callable[[Sentences, int], Finding | None]] = {
 def dimension(say: Sentences, name: str) -> Finding:
     ladders = name in ("ldim", "threshold")
     if ladders and say.family.dimension == 1 and _long_runs(say):
-        return _progression(say, name) or Finding(
+        return _progression(say, name, patience=1) or Finding(
             INFINITE,
             "for every n, some concept holds n consecutive members of a residue class mod {modulus}"
             " and misses n others in a row, which gives ladders of any length",
@@ -118,21 +118,24 @@ def dimension(say: Sentences, name: str) -> Finding:
 
 
 def _long_runs(say: Sentences) -> bool:
-    """That for every n, a concept holds a residue class along one stretch of length n and misses it
-    along another."""
-    n, z, x, y, c = say.number(), say.number(), say.number(), say.number(), say.concept()
+    """That for every n, a concept holds n consecutive members of a residue class and misses n others.
 
-    def alike(a: str, b: str) -> str:
-        return equal(f"(mod {a} {say.modulus})", f"(mod {b} {say.modulus})")
+    One class then serves for every n, and z3 is far quicker when it is given the classes one by one.
+    """
+    n, t, r, c, starts = say.number(), say.number(), say.number(), say.concept(), (say.number(), say.number())
 
     def run(start: str, wrong: str) -> str:
-        return never([z], at_most(start, z), at_most(z, f"(+ {start} {n})"), alike(z, start), wrong)
+        return never([t], at_most(start, t), f"(< {t} (+ {start} {n}))", wrong)
 
-    runs = run(x, negate(say.has(c, (z,)))), run(y, say.has(c, (z,)))
-    return smt.solve([n], never([*names(c), x, y], say.fits(c), alike(x, y), *runs)) is None
+    for residue in map(str, range(say.modulus)) if say.modulus <= 500 else [r]:
+        inside = say.has(c, (f"(+ (* {say.modulus} {t}) {residue})",))
+        runs = run(starts[0], negate(inside)), run(starts[1], inside)
+        if smt.solve([n], never(names(c, starts, (residue,)), say.fits(c), *runs)) is None:
+            return True
+    return False
 
 
-def _progression(say: Sentences, name: str) -> Finding | None:
+def _progression(say: Sentences, name: str, patience: int = 5) -> Finding | None:
     """Steps u and v such that for every n there are points x + i·u and concepts a + j·v, for i, j <= n,
     where the point is in the concept exactly when i >= j, or for `closure_vc` exactly when i != j.
 
@@ -158,13 +161,13 @@ def _progression(say: Sentences, name: str) -> Finding | None:
             most = size * say.modulus
             small = (both(at_most(smt.number(-most), step), at_most(step, str(most))) for step in steps)
             try:
-                if (model := smt.solve(x + a, *short, *small, signed=steps)) is None:
+                if (model := smt.solve(x + a, *short, *small, signed=steps, patience=patience)) is None:
                     continue
                 chosen = [smt.number(model[step]) for step in steps]
                 serves = exists(
                     x + a, never([i, j], at_most(i, n), at_most(j, n), negate(fits(i, j, chosen)))
                 )
-                if smt.solve([n], negate(serves)) is None:
+                if smt.solve([n], negate(serves), patience=patience) is None:
                     u, v = (
                         tuple(model[step] for step in some) for some in (steps[: len(x)], steps[len(x) :])
                     )

@@ -147,6 +147,23 @@ def graded_violation(say: Sentences, k: int) -> tuple[frozenset[Any], frozenset[
     return frozenset(S), missed
 
 
+def _small_graded_violation(say: Sentences, k: int) -> tuple[frozenset[Any], frozenset[Any]] | None:
+    """The same with at most three points in S: a much easier sentence, which proves nothing if it fails."""
+    with suppress(Undecided):
+        for size in (1, 2, 3):
+            S, F, c, others = (
+                say.points(size),
+                say.points(k),
+                say.concept(),
+                [say.concept() for _ in range(k)],
+            )
+            exterior = (say.fits(d, S, [f]) for d, f in zip(others, F, strict=True))
+            claims = increasing(S), increasing(F), *exterior, never(names(c), say.fits(c, S, F))
+            if model := smt.solve(names(*S, *F, *others), *claims, patience=2):
+                return say.read_points(S, model), say.read_points(F, model)
+    return None
+
+
 def _explained(say: Sentences, value: bool, S: frozenset[Any], sentence: str, **parts: Any) -> Finding:
     """`{it}` in the sentence stands for S, with its closure where that is short."""
     closure = say.closure_text(S)
@@ -235,6 +252,6 @@ def graded_fes(say: Sentences, k: int) -> Finding:
         if len(F := unavoidable(say, found)) <= k:
             return _not_fes(say, found.S, F)
     for size in range(2, k + 1):
-        if sets := graded_violation(say, size):
+        if sets := _small_graded_violation(say, size) or graded_violation(say, size):
             return _not_fes(say, *sets)
     return Finding(True, "for every S, any {k} exterior points are missed together by a concept of H_S", k=k)

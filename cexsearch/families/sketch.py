@@ -60,10 +60,10 @@ class Sketch:
         #: A fact: under `fes`, the traces on a box are closed under nonempty intersection.
         self.refutes_fes = any(g & h and g & h not in self.traces for g, h in combinations(self.traces, 2))
 
-    def at_least(self, name: str) -> int:
-        """A fact: no dimension grows in a trace."""
+    def on_first_points(self, name: str, args: tuple[int, ...] = ()) -> int:
+        """The value on a small trace. Facts: no dimension grows in a trace, and `fes(k)` passes to it."""
         points = self.grid.near + 2
-        return _dimension(name, frozenset(h & ~(-1 << points) for h in self.traces), points)
+        return _finite(name, args, frozenset(h & ~(-1 << points) for h in self.traces), points)
 
     def _closure(self, S: int) -> int:
         return reduce(and_, (h for h in self.traces if h & S == S), -1)
@@ -94,5 +94,5 @@ class Sketch:
 
 
 @cache
-def _dimension(name: str, traces: frozenset[int], points: int) -> int:
-    return int(REGISTRY[name].define(ConceptClass(map(points_of, traces), points)).value)
+def _finite(name: str, args: tuple[int, ...], traces: frozenset[int], points: int) -> int:
+    return int(REGISTRY[name].define(ConceptClass(map(points_of, traces), points), *args).value)

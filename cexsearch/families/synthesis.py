@@ -14,23 +14,21 @@ from cexsearch.check import families as checker
 from cexsearch.check.automata import Logic
 from cexsearch.check.evaluate import evaluate
 from cexsearch.families import decide
-from cexsearch.families.outlook import Bounds, bounds
-from cexsearch.families.sketch import LEVELS, UNLIMITED, Grid, Sketch
+from cexsearch.families.screen import Screen
+from cexsearch.families.sketch import UNLIMITED, Grid, Sketch
 from cexsearch.model import formulas
 from cexsearch.model.classes import ConceptClass, mask_of
 from cexsearch.model.errors import InputError, InternalError, Undecided
 from cexsearch.model.family import Family, check_name
 from cexsearch.model.family_sets import Part
-from cexsearch.model.findings import INFINITE, Finding
+from cexsearch.model.findings import Finding
 from cexsearch.model.grammar import Exhausted, Grammar
-from cexsearch.model.query import H, Node, conjuncts
+from cexsearch.model.query import H, Node
 
 #: The number of an atom, or (`and` or `or`, shape, shape).
 Shape = Any
+#: The checker's budget for one name of one candidate.
 SCREENING = 1_000_000
-DIMENSIONS = ("vc", "dual_vc", "closure_vc", "ldim", "threshold")
-#: The pairs (level, singleton_closed) that a class can have.
-WORLDS = [(level, closed) for level in range(len(LEVELS)) for closed in (True, False) if closed or level < 4]
 
 
 class Candidates:
@@ -90,39 +88,6 @@ class Candidates:
     def family(self, shape: Shape) -> Family:
         part = Part(self.grammar.names, formulas.TRUE, self._formula(shape))
         return Family.from_part(self.grammar.family_text(self._text(shape)), part)
-
-
-class Screen:
-    """Judges sketches against one query."""
-
-    def __init__(self, query: Node) -> None:
-        self.query, self.conjuncts = query, conjuncts(query)
-        named = {node.value for node in query.walk() if node.op == "property"}
-        self.dimensions = [name for name in DIMENSIONS if name in named]
-        self._possible = cache(self._in_some_world)
-        self._doubts = cache(self._guessed_false)
-
-    def _range(self, node: Node, world: tuple[int, bool], numbers: dict[str, Bounds]) -> Bounds:
-        truths = {name: i <= world[0] for i, name in enumerate(LEVELS)} | {"singleton_closed": world[1]}
-        truths["des"] = truths["ues"]
-        return bounds(node, ({name: (yes, yes) for name, yes in truths.items()} | numbers).get)
-
-    def _in_some_world(self, refutes_fes: bool, lows: tuple[int, ...]) -> bool:
-        numbers = {name: (low, INFINITE) for name, low in zip(self.dimensions, lows, strict=True)}
-        return any(self._range(self.query, w, numbers)[1] for w in WORLDS if not (refutes_fes and w[0]))
-
-    def _guessed_false(self, world: tuple[int, bool], lows: tuple[int, ...]) -> tuple[Node, ...]:
-        numbers = {name: (low, low) for name, low in zip(self.dimensions, lows, strict=True)}
-        return tuple(part for part in self.conjuncts if not self._range(part, world, numbers)[1])
-
-    def doubts(self, sketch: Sketch) -> tuple[Node, ...] | None:
-        """None if the query is surely false, and otherwise its conjuncts that look false."""
-        if not self._possible(sketch.refutes_fes, (0,) * len(self.dimensions)):
-            return None
-        lows = tuple(map(sketch.at_least, self.dimensions))
-        if not self._possible(sketch.refutes_fes, lows):
-            return None
-        return self._doubts((sketch.level, sketch.singleton_closed), lows)
 
 
 def check_query(query: Node) -> None:

@@ -75,13 +75,18 @@ def _congruence(atom: Atom, terms: Mapping[str, str]) -> str:
     return either(*(equal(linear(small), number(total)) for total in totals))
 
 
-def solve(names: Sequence[str], *claims: str, signed: Sequence[str] = ()) -> dict[str, int] | None:
-    """Values that satisfy all the claims, or None if there are none."""
+def solve(
+    names: Sequence[str], *claims: str, signed: Sequence[str] = (), patience: int = 60
+) -> dict[str, int] | None:
+    """Values that satisfy all the claims, or None if there are none. `patience` caps the total seconds."""
     import z3
 
     body = both(*(at_most("0", name) for name in names), *claims)
     script = "".join(f"(declare-const {name} Int)" for name in (*names, *signed)) + f"(assert {body})"
     for seed, (tactics, seconds) in enumerate(QUANTIFIED if "(exists" in body else QUANTIFIER_FREE):
+        if patience <= 0:
+            break
+        seconds, patience = min(seconds, patience), patience - seconds
         context = z3.Context()
         solver = z3.Then("simplify", *tactics.split(), ctx=context).solver()
         solver.set(timeout=1000 * seconds, random_seed=seed)
@@ -105,7 +110,9 @@ def least(goal: Sequence[str], names: Sequence[str], *claims: str) -> dict[str, 
             break
         middle = min((low + high) // 2, 2 * low + 4 * len(goal))
         try:
-            better = solve(names, *claims, at_most(linear((1, name) for name in goal), str(middle)))
+            better = solve(
+                names, *claims, at_most(linear((1, name) for name in goal), str(middle)), patience=1
+            )
         except Undecided:
             break
         best, low = (better, low) if better is not None else (best, middle + 1)
