@@ -44,6 +44,8 @@ def value(
                 shown = dimensions.lower_bound(say, name, hint)
             elif refutes(say, name, args[0] if args else None, hint):
                 return Finding(False, "it fails at S = {S}", S=frozenset(_tuples(hint["S"])))
+        except Undecided:  # too costly to check; the value itself may still be within reach
+            say, strict = Sentences(family, budget), False
         except (LookupError, TypeError, ValueError):
             pass
         if shown is None and strict:
