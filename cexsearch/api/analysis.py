@@ -42,10 +42,11 @@ def class_of(subject: Any, format: str | None = None, names: Names | None = None
         from cexsearch.files.classes import load
 
         return load(subject, format)
-    node = parse_class(subject, (names or Names(None, None)).context)
+    names = names or Names(None, None)
+    node = parse_class(subject, names.context)
     if node.op == "const":
         return node.value  # type: ignore[no-any-return]
-    with Crew(1, 60, names and names.answer) as crew:
+    with Crew(1, 60, names.answer) as crew:
         try:
             return crew.call("cexsearch.search.values:build", node)  # type: ignore[no-any-return]
         except Undecided as why:
@@ -102,7 +103,7 @@ def _go_on(analysis: Analysis, nodes: dict[str, Node], crew: Crew, doing: list[s
                 return
             since = crew.elapsed
             if event.value:
-                _record(analysis, *event.value, hurry=hurry)
+                _record(analysis, event.value, hurry)
                 del nodes[event.value[0]]
         elif (
             hurry
@@ -116,9 +117,8 @@ def _go_on(analysis: Analysis, nodes: dict[str, Node], crew: Crew, doing: list[s
             return
 
 
-def _record(
-    analysis: Analysis, label: str, value: Any, reason: str, certificate: Any, unchecked: bool, hurry: bool
-) -> None:
+def _record(analysis: Analysis, item: Any, hurry: bool) -> None:
+    label, value, reason, certificate, unchecked = item
     if value is None and hurry and isinstance(analysis.subject, ConceptClass):
         analysis.left_out.append(label)
         return

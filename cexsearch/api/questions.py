@@ -109,7 +109,7 @@ class Question:
         result, doing = self.blank(), [""]
         keep = beside.keep if beside and beside.keeps_proofs and self.proof else None
         problem = Problem(self.query, 0, self.seed, prove=self.proof, keep_proofs=bool(keep))
-        tick = progress and (lambda: progress(doing[-1]))
+        tick = (lambda: progress(doing[0])) if progress else None
         with crew(options.job_count(jobs), self.timeout, self.names.answer, tick) as workers:
             # A predicate may have changed since the journal was written.
             journal = Journal(beside.journal if beside and not self.assumptions else None)

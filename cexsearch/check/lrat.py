@@ -12,10 +12,15 @@ class BadProof(Exception):
 
 
 def tidy(clauses: Iterable[Sequence[int]]) -> list[list[int]]:
-    """The same formula as CaDiCaL numbers it in a proof: no variable twice in a clause, and units last."""
-    distinct = (list(dict.fromkeys(clause)) for clause in clauses)
-    kept = (clause for clause in distinct if len(set(map(abs, clause))) == len(clause))
-    return sorted(kept, key=lambda clause: len(clause) < 2)
+    """An equivalent formula whose clauses CaDiCaL numbers as we do.
+
+    It takes numbers for what it derives while it reads, which it does from a repeated variable or a unit. So
+    there is one unit, at the end, on a new variable that switches the other units on.
+    """
+    distinct = [list(dict.fromkeys(clause)) for clause in clauses]
+    switch = 1 + max((abs(literal) for clause in distinct for literal in clause), default=0)
+    kept = [clause for clause in distinct if len(set(map(abs, clause))) == len(clause)]
+    return [*([*clause, -switch] if len(clause) == 1 else clause for clause in kept), [switch]]
 
 
 def replay(clauses: Sequence[Sequence[int]], proof: Iterable[bytes]) -> None:

@@ -216,7 +216,7 @@ class Encoder:
             return names.value(U, name)
         if name in ("contains", "within"):
             return sets.subclass_of(U, args[0]) if name == "within" else sets.subclass_of(args[0], U)
-        options = []
+        options: list[list[tuple[int, Any]]] = []
         for arg, value, parameter in zip(node.args[1:], args, REGISTRY[name].parameters, strict=False):
             options.append([])
             for guard, option in (

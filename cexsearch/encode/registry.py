@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from cexsearch.encode.amounts import Sum
 from cexsearch.encode.circuit import Clause, Unencodable
 from cexsearch.encode.universes import Listed, Universe
 
-P, T, U = ParamSpec("P"), TypeVar("T"), TypeVar("U", bound=Universe)
+P = ParamSpec("P")
+T = TypeVar("T")
+U = TypeVar("U", bound=Universe)
 
 #: For a yes-or-no name, (universe, parameters...) to its literal. For a number, (universe, k) to "at least k".
 LITERALS: dict[str, Callable[..., int]] = {}
@@ -35,7 +37,7 @@ def shared(build: Callable[Concatenate[U, P], T]) -> Callable[Concatenate[U, P],
     def cached(universe: U, /, *args: P.args, **kwargs: P.kwargs) -> T:
         if (found := universe.known.get((build, args))) is None:
             found = universe.known[build, args] = build(universe, *args, **kwargs)
-        return found
+        return cast(T, found)
 
     return cached
 

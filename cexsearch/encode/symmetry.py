@@ -34,7 +34,7 @@ class Invariance:
         plain = Move(move.images) if move.flips else move
         return (
             (self.renaming or move.images == tuple(range(self.n)))
-            and (self.renaming and self.flips or not move.flips)
+            and ((self.renaming and self.flips) or not move.flips)
             and all(move.set(A) == A for A in self._sets)
             and all(move_class(C, move if compared else plain) == C for C, compared in self._classes)
         )

@@ -132,7 +132,7 @@ class Listed(Universe):
     def seen(self, A: int, p: int) -> int:
         key = A << self.n | p
         if (literal := self._seen.get(key)) is None:
-            if A == self.full:
+            if self.full == A:
                 literal = self.member(p)
             elif self.group and (least := self._least_image(A, p)) != (A, p):
                 literal = self.seen(*least)
@@ -165,7 +165,7 @@ class Listed(Universe):
         return self._traces[A]
 
     def sets(self, k: int) -> list[int]:
-        return [A for A in self.all_sets(k) if all(A <= move.set(A) for move in self.group)]
+        return [A for A in self.all_sets(k) if all(move.set(A) >= A for move in self.group)]
 
     def has(self, A: Bits) -> int:
         if isinstance(A, int):

@@ -120,7 +120,8 @@ class _Parser:
             case ast.Compare(first, ops, rest) if all(type(op) in SYMBOLS for op in ops):
                 terms = [self.read(term) for term in (first, *rest)]
                 links = [
-                    kinds.compare(SYMBOLS[type(op)], *terms[i : i + 2], place) for i, op in enumerate(ops)
+                    kinds.compare(SYMBOLS[type(op)], terms[i], terms[i + 1], place)
+                    for i, op in enumerate(ops)
                 ]
                 return links[0] if len(links) == 1 else statement("and", *links)
             case ast.Compare():
@@ -211,7 +212,7 @@ class _Parser:
         source = Source(definition)
         body, names = source.tree, []
         if isinstance(body, ast.Lambda):
-            body, names = body.body, [argument.arg for argument in body.args.args]
+            names, body = [argument.arg for argument in body.args.args], body.body
         current = self.current
         if len(args) > len(names):
             current, args = calls.subject(args, len(names), current, place)

@@ -125,8 +125,7 @@ class Result(Displayed):
                 texts = (str(goal.get(key, "")) for key in ("expression", "sense"))
                 result.objective = Objective(_number(goal["value"]), goal["optimal"] is True, *texts)
             _expect(result.none_on, int)
-            for texts in (result.notes, result.reasons.values(), result.definitions.values()):
-                _expect(texts, str)
+            _expect([*result.notes, *result.reasons.values(), *result.definitions.values()], str)
             _expect(result.assumptions.values(), list)
         except InputError:
             raise

@@ -21,7 +21,7 @@ def gaps(H: ConceptClass) -> Iterator[tuple[Concept, list[Concept]]]:
     """Each closed set S that is no concept, with the least of the exterior parts h - S of the h in H_S."""
     for S in intersections(H):
         if S and S not in H.members:
-            parts = [h - S for h in H if S <= h]
+            parts = [h - S for h in H if h >= S]
             yield S, [p for p in parts if not any(q < p for q in parts)]
 
 

@@ -42,7 +42,8 @@ def hitting_set(sets: Collection[Concept], k: int) -> Concept | None:
     if not sets:
         return EMPTY
     if k > 0:
-        for x in sorted(min(sets, key=len)):
+        smallest = min(sets, key=len)
+        for x in sorted(smallest):
             rest = hitting_set([s for s in sets if x not in s], k - 1)
             if rest is not None:
                 return rest | {x}

@@ -5,8 +5,8 @@ from time import monotonic
 from typing import Any
 
 from cexsearch.encode.formula import Formula
+from cexsearch.encode.moves import Move, generators
 from cexsearch.encode.symmetry import Invariance, lex_leader
-from cexsearch.encode.moves import generators
 from cexsearch.encode.universes import Listed
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError
@@ -80,9 +80,9 @@ def _models(solving: Solving) -> Iterator[list[int]]:
 
 def _leaders(solving: Solving, orbits: Orbits, flips: bool) -> Iterator[list[int]]:
     """The class of each orbit that is greatest in the order of the concepts."""
-    formula, extra = solving.formula, set()
+    formula, U, extra = solving.formula, solving.formula.U, set[Move]()
     formula.break_symmetry("concepts", flips)
-    assert isinstance(U := formula.U, Listed)
+    assert isinstance(U, Listed)
     for masks in _models(solving):
         if (move := orbits.improving(masks)) is None:
             yield masks

@@ -1,6 +1,5 @@
 """A query as one formula that needs no refinement. These run in a worker."""
 
-from cexsearch.check.lrat import tidy
 from cexsearch.encode.circuit import FALSE, TRUE
 from cexsearch.encode.formula import Formula
 from cexsearch.encode.universes import Matrix, bit
@@ -38,7 +37,7 @@ def clauses(query: Node, n: int, break_symmetry: bool) -> Clauses:
         if break_symmetry
         else "Every witness has a model."
     )
-    return Clauses(tidy(formula.c.clauses), meanings, rows, remark)
+    return Clauses([list(clause) for clause in formula.c.clauses], meanings, rows, remark)
 
 
 def satisfies(query: Node, H: ConceptClass) -> bool:

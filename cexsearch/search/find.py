@@ -23,7 +23,7 @@ from cexsearch.search.problem import Group, Problem
 from cexsearch.search.schedule import Schedule
 from cexsearch.workers.crew import Crew
 
-#: Seconds spent on the values of names that the checker did not need.
+#: The most seconds spent on the values that are shown with a witness.
 DESCRIBING = 3.0
 
 SAME_WHEN_FINITE = (
@@ -36,6 +36,21 @@ def names_limit_notion(query: Node) -> bool:
     """Whether the query has plain `fes`, `des`, `ues` or `nonuniform`."""
     plain = (node.value for node in query.walk() if node.op == "property" and len(node.args) == 1)
     return not {"fes", "des", "ues", "nonuniform"}.isdisjoint(plain)
+
+
+def names_in(roots: list[Node]) -> dict[str, Node]:
+    """Each name that has one value on a witness, in the order and under the text that it was typed."""
+    found: dict[str, Node] = {}
+    for root in roots:
+        lines = [node.place.line for node in root.walk() if node.place.line][:1]
+        typed = (
+            node for node in root.walk() if node.place.line in lines and not node.free and node.op != "const"
+        )
+        for node in sorted(typed, key=lambda node: node.place.start):
+            defined = node.place.text.isidentifier() and node.kind in ("bool", "number")
+            if defined or node.op in ("property", "python"):
+                found.setdefault(node.place.text, node)
+    return found
 
 
 @dataclass
@@ -137,10 +152,11 @@ class Search:
         return statement("and", self.problem.query, statement("<", *sides[:: self._sign]))
 
     def _describe(self) -> None:
-        result, nodes = self.result, [self.problem.query, *(self.objective or ())[2:]]
-        for label, value, reason, certificate in self.crew.stream(
-            "cexsearch.search.witness:describe", nodes, result.witness, result.solved, patience=DESCRIBING
-        ):
+        result, nodes = self.result, names_in([self.problem.query, *(self.objective or ())[2:]])
+        items = self.crew.stream(
+            "cexsearch.search.values:values", result.witness, nodes, True, patience=DESCRIBING
+        )
+        for label, value, reason, certificate, _ in filter(None, items):
             result.values[label] = value
             if reason:
                 result.reasons[label], result.certificates[label] = reason, certificate

@@ -32,10 +32,10 @@ def small_groups(invariance: Invariance) -> Iterator[tuple[list[Move], int]]:
             choices = cost - len(rings) // 2 - len({len(ring) for ring in rings})
             for moves in _generating_sets(n, rings, choices, invariance.flips) if 0 <= choices <= 4 else ():
                 group = group_of(moves, MAX_ORDER + 1)
-                if 1 < len(group) <= MAX_ORDER and all(map(invariance.allows, moves)):
-                    if (shape := frozenset(Counter(map(_cycles, group)).items())) not in met:
-                        met.add(shape)
-                        yield moves, len(group)
+                fits = 1 < len(group) <= MAX_ORDER and all(map(invariance.allows, moves))
+                if fits and (shape := frozenset(Counter(map(_cycles, group)).items())) not in met:
+                    met.add(shape)
+                    yield moves, len(group)
 
 
 def _layouts(points: list[int], length: int, longest: int, rings: int = MAX_RINGS) -> Iterator[Rings]:

@@ -49,9 +49,9 @@ def _own(node: Node, loops: list[Node]) -> Iterator[Node]:
         yield _is_zero(args[1])
     elif op in ("**", "comb"):
         yield from (_fractional(arg) for arg in args[op == "**" :] if not _plainly_whole(arg))
-        if op == "**" and not (args[1].op == "const" and args[1].value >= 0):
-            if not (args[0].op == "const" and args[0].value):
-                yield statement("and", _is_zero(args[0]), statement("<", args[1], number(0)))
+        harmless = (args[1].op == "const" and args[1].value >= 0) or (args[0].op == "const" and args[0].value)
+        if op == "**" and not harmless:
+            yield statement("and", _is_zero(args[0]), statement("<", args[1], number(0)))
     elif op in ("least", "greatest"):
         yield statement("not", statement("any", TRUE, *loops))
     elif op in ("trace", "on"):

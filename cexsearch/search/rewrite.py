@@ -43,9 +43,9 @@ def _pivot(query: Node, n: int) -> str | None:
     names = [node for part in tangled for node in part.walk() if node.op == "property" and node.args[0] == H]
     if any(node.value == "vc" for node in names):
         return "vc"
-    if n >= 6 and upper_bound(query, "vc") is None:
-        if any(node.op == "property" and node.value in ABOUT_VC for node in query.walk()):
-            return "vc"
+    about_vc = any(node.op == "property" and node.value in ABOUT_VC for node in query.walk())
+    if about_vc and n >= 6 and upper_bound(query, "vc") is None:
+        return "vc"
     small = (node for node in names if is_whole(node) and node.value not in ("size", "corners"))
     wanted_small = (node.value for node in small if trend(query, node) == -1)
     return next(wanted_small, None) if any(node.value in (*LARGEST_OF, *AT_MOST) for node in names) else None

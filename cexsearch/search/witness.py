@@ -1,17 +1,15 @@
-"""From a solver's class to a result's witness: improve it, check it, and explain it. These run in a worker."""
+"""From a solver's class to a result's witness: check it, and improve it. These run in a worker."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from cexsearch.check.certificates import Certificates
 from cexsearch.check.checker import Checker
-from cexsearch.check.evaluate import Lookup, evaluate
+from cexsearch.check.evaluate import evaluate
 from cexsearch.model.classes import ConceptClass
-from cexsearch.model.errors import InputError, InternalError, Undecided
+from cexsearch.model.errors import InternalError
 from cexsearch.model.family import Family
-from cexsearch.model.findings import Finding
 from cexsearch.model.query import Node
-from cexsearch.model.reasons import explain
 from cexsearch.search.solving import fast_lookup
 from cexsearch.solve.sat import certify
 from cexsearch.workers.caller import ask
@@ -30,7 +28,7 @@ def accept(checker: Checker, query: Node, H: ConceptClass | Family) -> None:
 
 
 def finish(query: Node, H: ConceptClass | Family, goal: Node | None) -> Iterator[tuple[Any, ...]]:
-    """`goal` is to be made small; without one, the class is. Yields checked witnesses, with their goals and certificates."""
+    """`goal` is to be made small; without one, the class is. Yields checked witnesses."""
     checker = new_checker()
     accept(checker, query, H)
     yield H, goal and checker.value(goal, H), checker.certificates.saved
@@ -38,17 +36,6 @@ def finish(query: Node, H: ConceptClass | Family, goal: Node | None) -> Iterator
         checker = new_checker()
         accept(checker, query, H := better)
         yield H, goal and checker.value(goal, H), checker.certificates.saved
-
-
-def describe(
-    nodes: list[Node], H: ConceptClass | Family, solved: dict[str, Any]
-) -> Iterator[tuple[str, Any, str, Any]]:
-    checker = Checker(Certificates(solved, certify), ask)
-    for label, node in names_in(nodes).items():
-        try:
-            yield label, *value_with_reason(node, H, checker.lookup)
-        except (InputError, Undecided):
-            continue
 
 
 def _improve(query: Node, H: ConceptClass, goal: Node | None) -> ConceptClass:
@@ -86,34 +73,3 @@ def _drop(current: Callable[[], list[int]], try_without: Callable[[list[int]], b
         if run <= 1 and not any(dropped):
             return
         run //= 4
-
-
-def names_in(nodes: list[Node]) -> dict[str, Node]:
-    """Each name that has one value on the witness, under the text that it was typed as."""
-    found = {}
-    for node in (part for root in nodes for part in root.walk()):
-        text = node.place.text
-        named = node.op in ("property", "python") or (text.isidentifier() and node.kind in ("bool", "number"))
-        if (
-            named
-            and text
-            and not node.free
-            and node.op != "const"
-            and node.place.line in {root.place.line for root in nodes}
-        ):
-            found.setdefault(text, node)
-    return found
-
-
-def value_with_reason(node: Node, H: ConceptClass | Family, lookup: Lookup) -> tuple[Any, str, Any]:
-    """The value, the reason in words, and the certificate. Only a name has the last two."""
-    findings: list[Finding] = []
-
-    def noting(name: str, cls: Any, args: tuple[Any, ...]) -> Finding:
-        findings.append(lookup(name, cls, args))
-        return findings[-1]
-
-    value = evaluate(node, H, noting)
-    return (
-        (value, explain(findings[-1]), findings[-1].certificate) if node.op == "property" else (value, "", {})
-    )

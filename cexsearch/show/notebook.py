@@ -66,4 +66,5 @@ def html(item: Any) -> str:
     else:
         H, title, lines = item.witness, text.headline(item), [item.query, *text.facts(item), *item.notes]
     words = "".join(f"<br>{escape(line)}" for line in lines)
-    return f"<div><p><b>{escape(title)}</b>{words}</p>{matrix(H) if H else ''}{value_table(item.values, item.reasons)}</div>"
+    table = value_table(item.values, item.reasons)
+    return f"<div><p><b>{escape(title)}</b>{words}</p>{matrix(H) if H else ''}{table}</div>"

@@ -65,5 +65,8 @@ def listing() -> str:
             ),
             "",
         ]
-    terms = "Separability speaks of each finite nonempty set S that some concept contains: H_S is the concepts\nthat contain it, CLOS(S) their intersection, and the points outside CLOS(S) are exterior.\n"
+    terms = (
+        "Separability speaks of each finite nonempty set S that some concept contains: H_S is the concepts\n"
+        "that contain it, CLOS(S) their intersection, and the points outside CLOS(S) are exterior.\n"
+    )
     return "\n".join([*lines, terms])

@@ -1,0 +1,155 @@
+"""Seeded random queries over the whole vocabulary, against brute force."""
+
+import random
+
+import pytest
+from brute import (
+    NUMBERS,
+    PINNED,
+    all_classes,
+    orbit,
+    plain,
+    queries,
+    random_class,
+    random_number,
+    up_to_renaming,
+    value,
+)
+from test_encodings import agree, listed, matrix
+
+import cexsearch as cex
+from cexsearch.encode.formula import Formula
+from cexsearch.encode.moves import move_class, simple_moves
+from cexsearch.encode.queries import Encoder
+from cexsearch.encode.symmetry import Invariance
+from cexsearch.encode.trends import trend
+from cexsearch.language.parse import parse, parse_query
+from cexsearch.model.classes import ConceptClass
+from cexsearch.search.rewrite import cases
+from cexsearch.search.simplify import simplify
+from cexsearch.search.solving import Solving
+
+QUICK = [name for name in NUMBERS if "compression" not in name and "nctd" not in name]
+ON_THREE = [*queries(1, 70), *queries(2, 60, pinned=True), *PINNED]
+
+
+@pytest.mark.parametrize("text", ON_THREE)
+def test_every_step_on_three_points(text):
+    query = parse_query(text)
+    witnesses = {frozenset(H.masks) for H in all_classes(3) if value(query, H)}
+
+    def holds(H):
+        return frozenset(H.masks) in witnesses
+
+    simple = simplify(query, 3, plain)
+    for (U, fix), classes in (
+        (listed(3, range(8)), all_classes(3)[::3]),
+        (matrix(3, 3), [H for H in all_classes(3) if len(H) <= 3][::3]),
+    ):
+        agree(U, fix, classes, Encoder(U, plain).literal(simple, {}), holds)
+
+    for move in filter(Invariance(simple, 3).allows, simple_moves(3, True)):
+        assert {move_class(masks, move) for masks in witnesses} == witnesses
+
+    if (direction := trend(simple)) is not None:
+        for masks in witnesses:
+            changed = [masks | {h} for h in range(8) if direction >= 0] + [
+                masks - {h} for h in masks if direction <= 0
+            ]
+            assert witnesses.issuperset(filter(None, changed))
+
+    assert cex.count(text, 3, up_to="nothing") == len(witnesses)
+    result = cex.find(text, 3, minimize="size")
+    assert (result.objective and result.objective.value) == min(map(len, witnesses), default=None)
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_status_optimum_and_count_on_four_points(seed):
+    rng = random.Random(seed)
+    text, goal = queries(100 + seed, 1, numbers=QUICK)[0], random_number(rng, seed % 2, QUICK)
+    query = parse_query(text)
+    witnesses = {H: copies for H, copies in up_to_renaming(4).items() if value(query, H)}
+    for sense, best in (("minimize", min), ("maximize", max)):
+        result = cex.find(text, 4, **{sense: goal})
+        assert result.status == ("found" if witnesses else "none")
+        if witnesses:
+            assert (result.objective.value, result.objective.optimal) == (
+                best(value(parse(goal), H) for H in witnesses),
+                True,
+            )
+    assert cex.count(text, 4) == len(witnesses)
+    if seed < 6:
+        assert cex.count(text, 4, up_to="nothing") == sum(witnesses.values())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(
+            "rtd > vc",
+            "rtd >= vc >= 2",
+            "vc <= 1 and rtd >= 1 and size <= 3",
+            "degeneracy >= 2 and antichain",
+        ),
+        *("degeneracy >= 2 and vc <= 2", "rtd >= 2 and td_min <= 1", "rtd >= 2 and size >= 9 and vc <= 2"),
+        *(
+            "nctd >= vc >= 2",
+            "vc <= 2 and nctd >= 2",
+            "vc <= 2 and nctd >= 2 and size <= 7",
+            "rtd >= ldim >= 2",
+        ),
+        *(
+            "vc <= 1 and positive_nctd >= 2",
+            "size > 2 ** vc + 6",
+            "vc * 3 == size",
+            "rtd > vc or td > 3 * vc",
+        ),
+    ],
+)
+def test_rewrites_keep_exactly_the_existence_of_a_witness(text):
+    query = parse_query(text)
+    classes = [H for H in up_to_renaming(4) if "nctd" not in text or plain("vc", H).value <= 2]
+    split = cases(simplify(query, 4, plain), 4, plain)
+    in_cases = [H for H in classes if any(value(case, H) for case in split)]
+    assert all(value(query, H) for H in in_cases)
+    assert bool(in_cases) == any(value(query, H) for H in classes)
+    assert cex.find(text, 4).status == ("found" if in_cases else "none")
+
+
+@pytest.mark.parametrize(
+    ("text", "n", "flips"),
+    [
+        ("vc <= 1", 4, True),
+        ("vc <= 2", 4, True),
+        ("vc <= 2 and dual_vc <= 2", 4, False),
+        ("True", 4, True),
+        ("vc <= 2", 5, True),
+    ],
+)
+def test_symmetry_breaking_keeps_a_class_of_every_orbit(text, n, flips):
+    rng, query = random.Random(0), simplify(parse_query(text), n, plain)
+    solving = Solving(Formula(query, n, plain))
+    members = solving.formula.U.members
+    classes = [H for H in (random_class(rng, n, 11) for _ in range(60 if n == 4 else 14)) if value(query, H)]
+    kept = [
+        [solving.solve([m if word >> h & 1 else -m for h, m in members.items()]) for word in orbit(H, flips)]
+        for H in classes
+    ]
+    assert all(map(any, kept))
+    assert sum(map(sum, kept)) < sum(map(len, kept)) / 4
+
+
+@pytest.mark.parametrize(
+    "text", [*queries(5, 12, depth=1, numbers=QUICK), *queries(6, 10, depth=1, pinned=True, numbers=QUICK)]
+)
+def test_the_matrix_with_its_symmetry_breaking(text, monkeypatch):
+    monkeypatch.setattr("cexsearch.encode.formula.NARROW_POINTS", 0)
+    query = simplify(parse_query(f"size <= 3 and {text}"), 4, plain)
+    solving, found = Solving(formula := Formula(query, 4, plain)), set()
+    while solving.solve():
+        assert value(query, solving.witness())
+        found |= orbit(solving.witness(), flips=True)
+        solving.sat.add([[-v if solving.model[v] else v for v in formula.unknowns]])
+    rng = random.Random(0)
+    for H in (ConceptClass.from_masks(rng.choices(range(16), k=3), 4) for _ in range(200)):
+        assert not value(query, H) or sum(1 << h for h in H.masks) in found
