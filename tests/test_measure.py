@@ -92,6 +92,8 @@ def holds(name, H, d, args, c):
             return c["concept"] not in H and vc(larger).value == vc(H).value
         case "intersection_closed" | "union_closed":
             return c["a"] in H and c["b"] in H and c["missing"] not in H
+        case "singleton_closed":
+            return is_gap(H, c["closure"]) and all(h >= c["closure"] for h in H if h >= c["S"])
     if "F" in c:
         small = len(c["F"]) <= (args[0] if args else H.points) and not c["F"] & c["S"]
         return small and is_gap(H, c["S"]) and all(h & c["F"] for h in H if c["S"] <= h)
@@ -161,7 +163,7 @@ def test_every_route_to_teaching(monkeypatch, name, setting, value):
         compare(name, H)
 
 
-@pytest.mark.parametrize("name", ["ees", "intersection_closed", "union_closed"])
+@pytest.mark.parametrize("name", ["ees", "singleton_closed", "intersection_closed", "union_closed"])
 def test_closure_without_masks(monkeypatch, name):
     monkeypatch.setattr(closure, "WIDE", 0)
     for H in classes("wide"):

@@ -24,7 +24,7 @@ _TOPICS = {
     "teaching": "td td_min rtd",
     "stars": "star hollow_star closure_vc",
     "chains": "threshold eluder",
-    "closure": "intersection_closed union_closed ees fes des ues nonuniform exterior_mass",
+    "closure": "intersection_closed union_closed singleton_closed ees fes des ues nonuniform exterior_mass",
 }
 FAST = {name: module for module, names in _TOPICS.items() for name in names.split()}
 

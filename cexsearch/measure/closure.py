@@ -6,7 +6,7 @@ from functools import reduce
 from operator import and_, or_
 from typing import Any
 
-from cexsearch.measure.table import Table, maximal_sets
+from cexsearch.measure.table import Table, holders, maximal_sets
 from cexsearch.measure.teaching import Hitter
 from cexsearch.model.classes import Concept, ConceptClass, points_of
 from cexsearch.model.errors import Undecided
@@ -37,9 +37,14 @@ def _generate(sets: Sequence[Any], combine: Any) -> Iterator[tuple[Any, Any, Any
                 raise Undecided(f"this class has more than {MAX_CLOSED:,} closed sets")
 
 
+def _compact(H: ConceptClass) -> dict[Any, Concept]:
+    """The concepts, under the form in which they are quickest to combine."""
+    return dict(zip(H.masks if H.points <= WIDE else H, H, strict=True))
+
+
 def _missing(H: ConceptClass, combine: Any) -> Iterator[tuple[Concept, Concept]]:
-    """Pairs of concepts that combine to no concept. Stop at the first whose result is nonempty."""
-    concept: dict[Any, Concept] = dict(zip(H.masks if H.points <= WIDE else H, H, strict=True))
+    """Pairs of concepts that combine to no concept. Do not read past one with a nonempty result."""
+    concept = _compact(H)
     for a, b, c in _generate(list(concept), combine):
         if c not in concept:
             yield concept[a], concept[b]
@@ -59,6 +64,16 @@ def union_closed(H: ConceptClass) -> Finding:
     return _closed(H, or_)
 
 
+def singleton_closed(H: ConceptClass) -> Finding:
+    concept = _compact(H)
+    sets = list(concept)
+    for x, holding in enumerate(holders(H)):
+        if holding and reduce(and_, map(sets.__getitem__, holding)) not in concept:
+            sentence = "S = {S} has the closure {closure}, which is no concept"
+            return Finding(False, sentence, S={x}, closure=_closure(H, holding))
+    return Finding(True)
+
+
 def _gaps(table: Table) -> Iterator[tuple[int, int]]:
     """Each nonempty closed set that is no concept, with the concepts that contain it."""
     members = set(table.rows)
@@ -73,8 +88,8 @@ def _gaps(table: Table) -> Iterator[tuple[int, int]]:
                 yield S, reduce(and_, map(table.columns.__getitem__, points_of(S)))
 
 
-def _closure(H: ConceptClass, V: int) -> Concept:
-    return frozenset.intersection(*(H.concepts[i] for i in points_of(V)))
+def _closure(H: ConceptClass, holding: list[int]) -> Concept:
+    return frozenset.intersection(*(H.concepts[i] for i in holding))
 
 
 def ees(H: ConceptClass) -> Finding:
@@ -95,7 +110,7 @@ def fes(H: ConceptClass, k: int | None = None) -> Finding:
     hitter = Hitter(table)
     for S, V in _gaps(table):
         if (F := hitter.hit(S, V, k)) is not None:
-            return Finding(False, _UNAVOIDABLE, S=_closure(H, V), F=table.named(F))
+            return Finding(False, _UNAVOIDABLE, S=_closure(H, points_of(V)), F=table.named(F))
     return Finding(True)
 
 
@@ -157,7 +172,7 @@ def exterior_mass(H: ConceptClass) -> Finding:
             worst = Finding(
                 mass,
                 _WORST,
-                S=_closure(H, V),
+                S=_closure(H, points_of(V)),
                 mass=mass,
                 distribution={concept[parts[i]]: chance for i, chance in chances.items()},
                 weights={table.points[points[i]]: weight for i, weight in weights.items()},
