@@ -102,7 +102,7 @@ class Arithmetic:
 
     def _tree(self, terms: tuple[tuple[Amount | int, Number], ...]) -> Amount:
         if terms not in self._trees:
-            if half := len(terms) // 2:
+            if half := self._cut([term for term, _ in terms]):
                 self._trees[terms] = self._add(self._tree(terms[:half]), self._tree(terms[half:]))
             else:
                 term, k = terms[0]
@@ -110,6 +110,17 @@ class Arithmetic:
                     term if isinstance(term, Amount) else Amount(range(2), lambda _: term), k
                 )
         return self._trees[terms]
+
+    def _cut(self, terms: list[Amount | int]) -> int:
+        """Concepts are split by their last point, so that the partial sums count subclasses that mean something."""
+        first, last = (
+            self.c.concepts.get(term, 0) if isinstance(term, int) else 0 for term in (terms[0], terms[-1])
+        )
+        if first < last:
+            shift = (first ^ last).bit_length() - 1
+            masks = (self.c.concepts.get(term, last) if isinstance(term, int) else last for term in terms)
+            return next(i for i, mask in enumerate(masks) if mask >> shift == last >> shift)
+        return len(terms) // 2
 
     def _add(self, a: Amount, b: Amount) -> Amount:
         """A node of a totalizer."""

@@ -43,6 +43,8 @@ class Circuit:
         self.variables = TRUE
         self.clauses: list[Clause] = [[TRUE]]
         self.lemmas = 0
+        #: The variables that stand for a concept, with its mask.
+        self.concepts: dict[int, int] = {}
         self.checks: dict[int, Check] = {}
         self.rules: dict[int, Rule] = {}
         self._inputs: dict[int, tuple[int, ...]] = {}

@@ -13,7 +13,7 @@ from cexsearch.encode.moves import Move
 from cexsearch.encode.queries import Encoder
 from cexsearch.encode.symmetry import Invariance, lex_leader
 from cexsearch.encode.universes import Listed, Matrix, Universe, bit, submasks
-from cexsearch.model.classes import ConceptClass, mask_of
+from cexsearch.model.classes import ConceptClass, mask_of, points_of
 from cexsearch.model.errors import InputError
 from cexsearch.model.query import H, Node, conjuncts, measured
 
@@ -107,6 +107,7 @@ class Formula:
             if h not in literals:
                 literals |= dict.fromkeys({h, *(move.concept(h) for move in group)}, c.fresh())
         self._last_unknown = c.variables
+        c.concepts = {literals[h]: h for h in masks} if not group else {}
         return Listed(
             c, n, {h: literals[h] for h in masks}, len(masks) if size is None else max(1, size), group
         )
@@ -122,11 +123,12 @@ class Formula:
             self._sort_columns(U, moves)
             return
         assert isinstance(U, Listed)
-        # Solvers branch on which patterns are missing, so that is where an order prunes most.
+        # Solvers branch on which patterns are missing, so that is where an order prunes most, unless there
+        # are no more concepts to choose from than sets to miss a pattern on.
         d = upper_bound(self.query, "vc") if order == "patterns" else None
-        on_patterns = d is not None and 0 <= d < U.n and comb(U.n, d + 1) << d < 100_000
+        on_patterns = d is not None and 0 <= d < U.n and comb(U.n, d + 1) < min(len(U.members), 100_000 >> d)
         samples = (
-            [(A, p) for A in U.all_sets(d + 1) for p in submasks(A)[::-1]]
+            [(A, p) for A in sorted(U.all_sets(d + 1), key=points_of) for p in submasks(A)[::-1]]
             if d is not None and on_patterns
             else []
         )

@@ -18,8 +18,8 @@ from cexsearch.search.simplify import simplify
 from cexsearch.search.solving import TO_REFUTE, Solving, fast_lookup, seeded
 from cexsearch.solve.sat import Prover
 
-#: How many variables one split fixes.
-DEPTH = 2
+#: How many cubes a split gives, less one.
+BRANCHES = 20
 
 
 class Workspace:
@@ -109,7 +109,7 @@ def conquer(problem: Problem, case: int, cube: Cube, conflicts: int) -> Outcome:
         outcome.closed = answer is False
     outcome.effort += solving.effort - before
     if not (outcome.closed or outcome.witness):
-        outcome.cubes, outcome.formula = _split(solving, cube, DEPTH), solving.formula.digest
+        outcome.cubes, outcome.formula = _split(solving, cube), solving.formula.digest
     return outcome
 
 
@@ -147,14 +147,19 @@ def _disk_is_full() -> bool:
     return shutil.disk_usage(tempfile.gettempdir()).free < 1 << 20
 
 
-def _split(solving: Solving, cube: Cube, depth: int) -> list[Cube]:
-    """Branch on the first literals of the symmetry order that the cube leaves open."""
-    if depth == 0 or (implied := solving.implied(cube)) is None:
-        return [cube]
-    fixed = {1, *map(abs, implied), *map(abs, cube)}
+def _split(solving: Solving, cube: Cube) -> list[Cube]:
+    """Go along the symmetry order, with one cube for each open literal's being the first that is false.
+
+    Lex-leader favours true, so most of the work lies along that path, and this shares it out evenly.
+    """
+    cubes, fixed = [], solving.fixed(cube)
     for literal in solving.formula.order:
-        if abs(literal) not in fixed:
-            sides = [(*cube, literal), (*cube, -literal)]
-            if all(solving.implied(side) is not None for side in sides):
-                return [leaf for side in sides for leaf in _split(solving, side, depth - 1)]
-    return [cube]
+        if fixed is None or len(cubes) == BRANCHES:
+            break
+        if abs(literal) not in fixed and None not in (
+            solving.fixed((*cube, -literal)),
+            more := solving.fixed((*cube, literal)),
+        ):
+            cubes.append((*cube, -literal))
+            cube, fixed = (*cube, literal), more
+    return [*cubes, cube]

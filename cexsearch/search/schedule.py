@@ -1,7 +1,7 @@
 """Decides one problem, by sharing a crew between the complete search and the hunt for a witness."""
 
 import heapq
-import random
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, cast
@@ -12,7 +12,7 @@ from cexsearch.search.problem import Cube, Outcome, Problem, Try
 from cexsearch.workers.crew import Crew
 
 #: Conflicts for the first look at a case, for each cube after that, and for a cube whose proof is wanted.
-OPENING, SLICE, PROOF_SLICE = 2_000, 8_000, 40_000
+OPENING, SLICE, PROOF_SLICE = 2_000, 30_000, 60_000
 #: Conflicts for a first try at a witness. Each retry gets `RETRY` times as many, and waits as much longer.
 FIRST_TRY, RETRY = 2_500, 4
 #: Seconds before a search takes more than one worker.
@@ -39,8 +39,7 @@ class Schedule:
     proofs: list[list[dict[str, Any]]] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self._rng = random.Random(self.problem.seed)
-        self._pieces: list[Piece] = []
+        self._pieces = deque[Piece]()
         self._formulas: dict[int, str] = {}
         self._tries: list[tuple[Try, int]] = [(Try(0, "begin"), FIRST_TRY)]
         self._effort = {"piece": 0, "try": 0}
@@ -61,7 +60,7 @@ class Schedule:
         """A witness, or None when every case has been refuted."""
         self._open = cases = self.crew.call("cexsearch.search.complete:count_cases", self.problem)
         self.proofs = [[] for _ in range(cases)]
-        self._pieces = [Piece(case, (), OPENING, 1 / cases) for case in reversed(range(cases))]
+        self._pieces = deque(Piece(case, (), OPENING, 1 / cases) for case in range(cases))
         try:
             while self._open:
                 while (
@@ -80,15 +79,15 @@ class Schedule:
             self.crew.cancel()
 
     def _hunt_is_due(self) -> bool:
-        """The hunt has a head start and a share of the effort. Both grow with the number of points, as the
-        complete search becomes hopeless, and the share then fades as the hunt keeps failing."""
+        """The hunt waits for easy problems to end, and then has a head start and a share of the effort. Both
+        grow with the number of points, as the complete search becomes hopeless."""
         n, hunted, searched = self.problem.n, self._effort["try"], self._effort["piece"]
         if self.problem.group and hunted < 5e6:
             return True
-        if n <= 9 and (not searched or any(piece.conflicts == OPENING for piece in self._pieces)):
-            return False
-        head_start, share = (2e5, 0.1) if n <= 9 else (1e6, 0.15) if n == 10 else (2e7, 1)
-        return hunted < head_start + share * searched
+        wait, head_start, share = (7e5, 5e5, 0.06) if n <= 9 else (0, 2e6, 0.1) if n == 10 else (0, 2e7, 1)
+        if self.problem.near:
+            wait, share = min(wait, 5e4), max(share, 0.3)
+        return searched >= wait and hunted < head_start + share * searched
 
     def _start(self) -> bool:
         # The efforts of running tasks are not in yet, so on few points the hunt takes one worker at most.
@@ -97,7 +96,7 @@ class Schedule:
             work = heapq.heappop(self._tries)
             self.crew.start(("try", work), "cexsearch.search.hunt:attempt", self.problem, *work)
         elif self._pieces:
-            piece = self._pieces.pop()
+            piece = self._pieces.popleft()
             self.crew.start(("piece", piece), "cexsearch.search.complete:conquer", self.problem, *piece[:3])
         else:
             return False
@@ -141,7 +140,5 @@ class Schedule:
                 child = Piece(piece.case, cube, conflicts, piece.share / len(outcome.cubes))
                 if cube != piece.cube and (known := self._recall(child)):
                     todo.append((child, known))
-                else:  # in random order, so that no hard case or cube holds up an easy one
-                    self._pieces.insert(
-                        self._rng.randint(0, sum(p.conflicts > OPENING for p in self._pieces)), child
-                    )
+                else:  # last in line, so that no hard case or cube holds up an easy one
+                    self._pieces.append(child)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from cexsearch.check.evaluate import Lookup
-from cexsearch.encode.circuit import Model
+from cexsearch.encode.circuit import TRUE, Model
 from cexsearch.encode.formula import Formula
 from cexsearch.measure import measure
 from cexsearch.model.classes import ConceptClass
@@ -17,7 +17,7 @@ from cexsearch.workers.caller import ask
 #: Refuting a candidate counts as this many conflicts.
 ROUND = 20
 #: Measured on hard formulas that have no model.
-TO_REFUTE = {"stabilize": 0, "chrono": 0}
+TO_REFUTE = {"stabilize": 0, "chrono": 0, "reduceint": 100, "reducetarget": 90}
 
 
 def fast_lookup() -> Lookup:
@@ -62,9 +62,11 @@ class Solving:
                 return True
             self._rounds += 1
 
-    def implied(self, assumptions: Sequence[int]) -> list[int] | None:
+    def fixed(self, assumptions: Sequence[int]) -> set[int] | None:
+        """The variables that unit propagation sets, or None if it meets a conflict."""
         self._catch_up()
-        return self.sat.implied(assumptions)
+        implied = self.sat.implied(assumptions)
+        return None if implied is None else {TRUE, *map(abs, (*assumptions, *implied))}
 
     def _catch_up(self) -> None:
         self.sat.add(self.formula.c.clauses[self._given :])
