@@ -1,0 +1,1 @@
+"""Question files, their folders of results, and reports."""

@@ -1,0 +1,131 @@
+"""Where the searches of a run are made: here, or on a cluster."""
+
+import tempfile
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from cexsearch.api.questions import Question
+from cexsearch.batch.searches import Search
+from cexsearch.files import atomic
+from cexsearch.files.results import Destination
+from cexsearch.model.errors import InputError, Interrupted
+from cexsearch.model.results import Result
+from cexsearch.workers import cluster, pool
+from cexsearch.workers.crew import Crew
+
+#: The most searches that wait on a cluster at once.
+MAX_SENT = 1000
+
+
+class Here:
+    """A thread for each search under way, which only directs its worker processes."""
+
+    def __init__(self, jobs: int | None) -> None:
+        self.slots = jobs or pool.cores()
+        #: For the label of each search under way: when it began, and what it is doing.
+        self.doing: dict[str, tuple[float, str]] = {}
+        self._threads = ThreadPoolExecutor(self.slots)
+        self._shares: dict[str, int] = {}
+        self._stopping = False
+
+    def start(self, search: Search, place: Destination) -> Future[Any]:
+        return self._threads.submit(self._search, search, place)
+
+    def share(self, searches: list[Search]) -> None:
+        """Divide the jobs among the searches under way."""
+        self._shares = {s.file: len(range(i, self.slots, len(searches))) for i, s in enumerate(searches)}
+
+    def _search(self, search: Search, place: Destination) -> Result:
+        begun, crews = time.monotonic(), list[Crew]()
+
+        def hire(*options: Any) -> Crew:
+            crews.append(Crew(*options))
+            return crews[0]
+
+        def tick(doing: str) -> None:
+            if self._stopping:
+                raise KeyboardInterrupt
+            self.doing[search.file], crews[0].jobs = (begun, doing), self._shares.get(search.file, 1)
+
+        try:
+            return search.question.run(1, tick, place, hire)
+        except Interrupted as stop:
+            so_far: Result = stop.result
+            return so_far
+        finally:
+            self.doing.pop(search.file, None)
+
+    def result(self, future: Future[Any], place: Destination) -> Result:
+        result: Result = future.result()
+        return result
+
+    def close(self) -> None:
+        """Each search under way ends with what it has settled."""
+        self._stopping = True
+        self._threads.shutdown()
+
+
+class Parcel(NamedTuple):
+    """What a search on a cluster sends back, as it shares no disk."""
+
+    result: Result
+    journal: bytes
+    proofs: dict[str, tuple[bytes, bytes]]
+
+
+class OnCluster:
+    """A Dask task for each search."""
+
+    def __init__(self, address: str, jobs: int | None) -> None:
+        self.slots, self._cluster = jobs or MAX_SENT, cluster.Cluster(address)
+        self.doing: dict[str, tuple[float, str]] = {}
+
+    def start(self, search: Search, place: Destination) -> Future[Any]:
+        self.doing[search.file] = time.monotonic(), "sent to the cluster"
+        return self._cluster.submit(
+            _search_there, search.question, search.file, place.keeps_proofs, _cubes(place)
+        )
+
+    def share(self, searches: list[Search]) -> None:
+        """The scheduler does that."""
+
+    def result(self, future: Future[Any], place: Destination) -> Result:
+        del self.doing[place.path.name]
+        parcel: Parcel = cluster.outcome(future)
+        for digest, files in parcel.proofs.items():
+            place.keep(digest, *files)
+        if parcel.journal and not parcel.result.settled:
+            with suppress(InputError):  # it would only have saved time
+                atomic.write(place.journal, parcel.journal)
+        return parcel.result
+
+    def close(self) -> None:
+        self._cluster.close()
+
+
+class _Parcelled(Destination):
+    kept: dict[str, tuple[bytes, bytes]]
+
+    def keep(self, digest: str, formula: bytes, proof: bytes) -> None:
+        self.kept[digest] = formula, proof
+
+
+def _cubes(place: Destination) -> bytes:
+    with suppress(OSError):
+        return place.journal.read_bytes()
+    return b""
+
+
+def _search_there(
+    tick: Callable[[], None], question: Question, file: str, keeps: bool, cubes: bytes
+) -> Parcel:
+    with tempfile.TemporaryDirectory() as folder:
+        place = _Parcelled(Path(folder, file), keeps)
+        place.kept = {}
+        place.journal.write_bytes(cubes)
+        result = question.run(1, lambda _: tick(), place)
+        return Parcel(result, _cubes(place), place.kept)

@@ -1,0 +1,73 @@
+"""One result as a part of a page. All text is escaped."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from html import escape
+
+from cexsearch.model.classes import ConceptClass
+from cexsearch.model.errors import InputError
+from cexsearch.model.family import Family
+from cexsearch.model.findings import to_json
+from cexsearch.model.results import Result
+from cexsearch.properties.shattering import ldim
+from cexsearch.show import drawings, latex, notebook, runs, text
+
+#: A witness this small gets a deepest shattered tree, whether or not its query asks for one.
+TREE_POINTS, TREE_SIZE = 10, 64
+
+
+def badges(result: Result) -> str:
+    marks = [
+        (result.status, result.status),
+        ("unknown", "not shown optimal" * bool(result.witness and not result.settled)),
+        ("bad", runs.disappointment(result)),
+    ]
+    return " ".join(f'<span class="badge {kind}">{escape(words)}</span>' for kind, words in marks if words)
+
+
+def card(result: Result, title: str, anchor: str, file: str) -> str:
+    headline = text.headline(result).partition(": ")[2]
+    asked = [f"refute {result.claim}" if result.claim else f"find {result.query}"]
+    asked += [f"{result.objective.sense} {result.objective.expression}"] if result.objective else []
+    asked += [f"  where {name} = {value}" for name, value in (result.params | result.definitions).items()]
+    lines = [headline, *text.facts(result), *result.notes]
+    made = [file, f"{result.seconds:g} s", f"seed {result.seed}", result.date]
+    made += [f"{name} {version}" for name, version in result.versions.items()]
+    parts = [
+        f"<h3>{escape(title)} {badges(result)}</h3>",
+        '<pre class="query">' + escape("\n".join(asked)) + "</pre>",
+        f"<p>{'<br>'.join(map(escape, lines))}</p>",
+        *(_witness(result, result.witness) if result.witness else ()),
+        f'<p class="soft"><small>{escape(" · ".join(filter(None, made)))}</small></p>',
+    ]
+    return f'<article id="{anchor}">{"".join(parts)}</article>'
+
+
+def _witness(result: Result, H: ConceptClass | Family) -> Iterator[str]:
+    if isinstance(H, Family):
+        figures = [("The family, and its first concepts", notebook.matrix(H))]
+    else:
+        too_many = f'<p class="soft">Not drawn: more than {drawings.MAX_NODES} concepts.</p>'
+        figures = [("Matrix", notebook.matrix(H)), ("One-inclusion graph", drawings.graph(H) or too_many)]
+        figures += _trees(result, H)
+    drawn = (
+        f"<figure><figcaption>{escape(what)}</figcaption><div>{how}</div></figure>" for what, how in figures
+    )
+    yield f'<div class="figures">{"".join(drawn)}</div>'
+    yield f'<div class="values wide">{notebook.value_table(result.values, result.reasons)}</div>'
+    with suppress(InputError):  # too large for a table
+        source = latex.table(H) if isinstance(H, ConceptClass) else rf"\texttt{{{latex.escape(str(H))}}}"
+        code = f'<pre class="latex">{escape(source)}</pre>'
+        yield f"<details><summary>LaTeX (one click on it selects it all)</summary>{code}</details>"
+
+
+def _trees(result: Result, H: ConceptClass) -> list[tuple[str, str]]:
+    trees = {
+        f"The tree of {label}": part
+        for label, part in result.certificates.items()
+        if isinstance(part, dict) and part.get("tree") and "leaves" in part
+    }
+    if not trees and H.points <= TREE_POINTS and 1 < len(H) <= TREE_SIZE:
+        trees = {"A deepest shattered tree": to_json(ldim(H).certificate)}
+    drawn = ((what, drawings.tree(part["tree"], part["leaves"])) for what, part in trees.items())
+    return [(what, svg) for what, svg in drawn if svg]

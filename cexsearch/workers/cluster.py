@@ -1,0 +1,202 @@
+"""Dask. A task there only directs a worker process, as a search does here, so that it can always be stopped."""
+
+import asyncio
+import hashlib
+import os
+import pickle
+import threading
+from collections.abc import Callable
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+from weakref import WeakSet
+
+import cexsearch
+from cexsearch.model.classes import ConceptClass
+from cexsearch.model.errors import InputError, InternalError, Undecided
+from cexsearch.workers import pool
+from cexsearch.workers.crew import TICK, Crew, Event
+
+#: Seconds to wait for the scheduler, between counts of its threads, and before idle worker processes end.
+CONNECT, RECOUNT, IDLE = 5, 2.0, 5.0
+
+
+class Cluster:
+    """A connection to a scheduler."""
+
+    def __init__(self, address: str) -> None:
+        try:
+            import distributed
+        except ImportError:
+            raise InputError('a scheduler needs Dask; install it with: pip install "distributed"') from None
+        if not isinstance(address, str) or not address.strip():
+            raise InputError(f"a scheduler's address looks like tcp://HOST:8786, not {address!r}")
+        dask: Any = distributed
+        try:
+            self._client = dask.Client(address, timeout=CONNECT, set_as_default=False)
+        except (OSError, ValueError, RuntimeError, TypeError) as error:
+            raise InputError(
+                f"cannot reach a Dask scheduler at {address}: {error}\n"
+                "Start one with `dask scheduler`, and give its address, as in tcp://HOST:8786."
+            ) from None
+        self._sent: WeakSet[Future[Any]] = WeakSet()
+
+    def threads(self) -> int:
+        try:
+            return sum(self._client.sync(self._client.scheduler.ncores, callback_timeout=CONNECT).values())
+        except Exception as error:
+            raise Undecided(f"the scheduler was lost: {error!r}") from None
+
+    def submit(self, function: Callable[..., Any], *args: Any) -> Future[Any]:
+        """Call `function(tick, *args)` there. It must call `tick` often, which raises once it is not wanted."""
+        work = pickle.dumps((function, args))  # as bytes, which Dask does not take apart
+        future = asyncio.run_coroutine_threadsafe(self._follow(_code(), work), self._client.loop.asyncio_loop)
+        self._sent.add(future)
+        return future
+
+    async def _follow(self, code: str, work: bytes) -> Any:
+        task = self._client.submit(_serve, code, work, key=f"cexsearch-{os.urandom(16).hex()}")
+        try:
+            return await task
+        finally:
+            task.release()
+
+    def close(self) -> None:
+        for future in list(self._sent):
+            future.cancel()
+        with suppress(OSError):
+            self._client.close(timeout=CONNECT)
+
+
+def outcome(future: Future[Any]) -> Any:
+    """The value of a finished task. A failure of the cluster raises `Undecided`."""
+    if future.cancelled():
+        raise Undecided("the scheduler was lost, or cancelled the work")
+    if error := future.exception():
+        raise Undecided(f"the cluster failed: {type(error).__name__}: {error}")
+    if isinstance(value := pickle.loads(future.result()), Exception):
+        raise value
+    return value
+
+
+class ClusterCrew(Crew):
+    """Sends the cubes and tries of one search to a cluster. Calls and streams, which have no tag, stay here."""
+
+    def __init__(
+        self,
+        address: str,
+        jobs: int | None = None,
+        timeout: float | None = None,
+        answer: Callable[[str, ConceptClass], Any] | None = None,
+        tick: Callable[[], None] | None = None,
+    ) -> None:
+        self._cluster = Cluster(address)
+        super().__init__(jobs or 1, timeout, answer, tick)
+        self._sent: dict[Future[Any], Any] = {}
+        self._recount = None if jobs else 0.0
+
+    @property
+    def running(self) -> list[Any]:
+        return [*super().running, *self._sent.values()]
+
+    def start(self, tag: Any, task: str, *args: Any) -> None:
+        queries = [arg.query for arg in args if hasattr(arg, "query")]
+        if any(node.op == "python" for query in queries for node in query.walk()):
+            raise InputError(
+                "a Python predicate runs in this process, so its search cannot go to a cluster;"
+                " drop the scheduler, or write the predicate in the query language"
+            )
+        if tag is None:
+            super().start(tag, task, *args)
+        else:
+            self._sent[self._cluster.submit(_run_task, task, args)] = tag
+
+    def next(self) -> Event | None:
+        if not self._sent:
+            return super().next()
+        self.check_time()
+        if self._recount is not None and self.elapsed >= self._recount:  # workers come and go
+            self.jobs, self._recount = max(1, self._cluster.threads()), self.elapsed + RECOUNT
+        for future in wait(self._sent, TICK, FIRST_COMPLETED).done:
+            return Event(self._sent.pop(future), outcome(future), True)
+        return None
+
+    def cancel(self) -> None:
+        super().cancel()
+        while self._sent:
+            self._sent.popitem()[0].cancel()
+
+    def __exit__(self, *_: object) -> None:
+        try:
+            super().__exit__()
+        finally:
+            self._cluster.close()
+
+
+@cache
+def _code() -> str:
+    """A cube names variables by number, so it means the same only where the formulas are built alike."""
+    home = Path(cexsearch.__file__).parent
+    files = sorted([*home.glob("encode/*.py"), *home.glob("search/*.py")])
+    return (
+        f"{cexsearch.__version__} ({hashlib.sha256(b''.join(map(Path.read_bytes, files))).hexdigest()[:8]})"
+    )
+
+
+# The rest runs on the cluster.
+
+_timers: list[threading.Timer] = []
+
+
+def _serve(code: str, work: bytes) -> bytes:
+    import distributed
+
+    worker: Any = distributed.get_worker()
+    task = worker.state.tasks[worker.get_current_task()]
+
+    def tick() -> None:
+        # Dask cannot stop a task. It only marks it, when it is cancelled or its client is gone.
+        if task.state == "cancelled" or worker.status.name in ("closing", "closed"):
+            raise Undecided("the work was cancelled")
+
+    try:
+        if code != _code():
+            raise InputError(
+                f"a Dask worker has cexsearch {_code()}, and this is {code}; install the same one"
+            )
+        function, args = pickle.loads(work)
+        value = function(tick, *args)
+    except (InputError, InternalError, Undecided) as error:
+        value = error
+    finally:
+        _close_when_idle()
+    if worker.status.name in ("closing", "closed"):  # another worker should take it up
+        raise distributed.Reschedule
+    return pickle.dumps(value)
+
+
+def _close_when_idle() -> None:
+    """Worker processes keep their solvers for the next task, and give the memory back when none comes."""
+    with suppress(IndexError):
+        while True:
+            _timers.pop().cancel()
+    timer = threading.Timer(IDLE, pool._close)
+    timer.daemon = True
+    timer.start()
+    _timers.append(timer)
+
+
+class _Lender(Crew):
+    """Gives its worker back however long the task took, as the next task is likely to need its solver."""
+
+    def __exit__(self, *_: object) -> None:
+        self.cancel()
+        while self._free:
+            pool.release(self._free.pop())
+
+
+def _run_task(tick: Callable[[], None], task: str, args: tuple[Any, ...]) -> Any:
+    with _Lender(1, tick=tick) as crew:
+        return crew.call(task, *args)
