@@ -49,7 +49,8 @@ def hard(H, S, points):
 
 
 def worst_share(outputs, points):
-    return Fraction(max(sum(x in h for h in outputs) for x in points), len(outputs))
+    copies = Counter(outputs).items()
+    return Fraction(max(sum(k for h, k in copies if x in h) for x in points), len(outputs))
 
 
 def test_finite_classes_have_every_learner_or_a_true_violation():
@@ -126,6 +127,7 @@ def test_finite_classes_are_learned_to_a_fixed_eta():
 def test_deterministic_learner_spreads_out_by_itself(H, S):
     learner, (x, y), n = learn.deterministic_learner(H), S, 36
     assert learner([x] * 30 + [y] * 6) == learner([x]) and y not in learner([x])
+    assert learner([x, y]) == learner([y, x])
     mixed = [x] * 20 + [y] * 16
     assert learner(mixed) == learner(mixed[::-1]) == learn.deterministic_learner(H)(mixed)
     # The exact law of the output on fair samples, against every exterior point.

@@ -1,11 +1,14 @@
 """`cexsearch learn`."""
 
 import json
+import re
+import tomllib
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
-from cexsearch import learn
+from cexsearch import cpac, learn
 from cexsearch.cli import main
 from cexsearch.learn.spaces import FiniteSpace, space_of
 from cexsearch.learn.verdicts import KINDS, judge
@@ -76,3 +79,15 @@ def test_a_plot_that_cannot_be_made_is_refused_before_any_work(capsys, tmp_path,
     monkeypatch.setattr(plots, "find_spec", lambda name: None)
     status, output = run(capsys, "H_spr", "--plot", str(tmp_path / name))
     assert status == 2 and message in output.err and not output.out
+
+
+def test_the_map_of_the_papers_names_real_calls_and_questions():
+    root = Path(__file__).parent.parent
+    _, *sections = (root / "docs/papers.md").read_text().split("\n## ")
+    for section, module in zip(sections, (learn, cpac), strict=True):
+        file = root / re.search(r"encodings/[\w-]+\.toml", section)[0]
+        questions = {question["name"] for question in tomllib.loads(file.read_text())["question"]}
+        rows = [line.split("|") for line in section.splitlines() if line.startswith("|")]
+        calls, asked = ({name for row in rows for name in re.findall(r"`([\w-]+)", row[i])} for i in (2, 3))
+        assert calls and calls <= set(module.__all__)
+        assert asked and asked <= questions

@@ -114,7 +114,7 @@ def deterministic_learner(H: Any) -> Learner:
     require(space := space_of(H), "deterministic")
 
     def by_sum(S: Points, examples: list[Point]) -> Hypothesis | None:
-        [(x, copies)] = Counter(examples).most_common(1)
+        [(x, copies)] = Counter(sorted(examples)).most_common(1)
         if (len(examples) - copies) ** 2 <= len(examples):
             return space.exact(frozenset({x}))
         return _windows(space).concept(S, sum(map(_number, examples)))

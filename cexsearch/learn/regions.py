@@ -1,9 +1,9 @@
 """The same questions for a family, answered by z3."""
 
 import operator
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import islice, product
 from random import Random
 from typing import Any
 
@@ -17,7 +17,6 @@ from cexsearch.learn.spaces import (
     Space,
     covering,
     improper,
-    listed,
     unrealizable,
 )
 from cexsearch.model import formulas
@@ -146,12 +145,12 @@ class FamilySpace(Space):
             if others or part.parameters or (written.dimension != self.H.dimension and h != "{}"):
                 raise InputError(f"{h!r:.60} is not one set of this family's points")
             return Region(self.H, part.member)
-        if operator.length_hint(h, MAX_LISTED + 1) > MAX_LISTED:
+        if not isinstance(h, Iterable) or len(given := list(islice(h, MAX_LISTED + 1))) > MAX_LISTED:
             raise InputError(
                 f"a hypothesis is a set of at most {MAX_LISTED:,} points, a result of `learn.concept`, or a text"
                 f' such as "{{1, 2}} | {{x for x in N if x >= 7}}", not {h!r:.60}'
             )
-        points = (_named(self.H, x).items() for x in sorted(self.support(listed(h))))
+        points = (_named(self.H, x).items() for x in sorted(self.support(given)))
         each = (formulas.both(*(formulas.atom("==", {v: 1, "": -n}) for v, n in x)) for x in points)
         return Region(self.H, formulas.either(*each))
 
