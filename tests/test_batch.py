@@ -16,6 +16,7 @@ from cexsearch.api.questions import Question
 from cexsearch.batch import folder, runners
 from cexsearch.cli import main
 from cexsearch.model.errors import NotSaved
+from cexsearch.search.journal import Journal
 
 HARD = 'find = "vc <= 2 and td_min >= 4"\npoints = 11'
 EXAMPLE = """
@@ -168,7 +169,7 @@ FIND = 'find = "vc >= 1"'
         (question("a", FIND, 'expect = "yes"'), '"found" or "none"'),
         (question("a", FIND, "expect_value = 1"), "needs `minimize`"),
         (question("a", FIND, "timeout = -1"), "positive"),
-        (question("a", FIND, 'points = "vc"'), "nothing about the class"),
+        (question("a", FIND, 'points = "vc"'), "nothing about a class"),
         (question("a", 'find = "gapp > 0"', 'define.gap = "vc"'), "(?s)question 'a'.*`gap`"),
         ('[define]\nunused = "vcc + 1"', "definition of `unused`"),
         ("[[question]]\n" + FIND, "needs a name"),
@@ -196,6 +197,20 @@ def test_unknown_is_retried_only_with_more_time():
     assert searched(run(question("a", HARD, "timeout = 0.1"))) == []
     assert searched(run(question("a", HARD, "timeout = 0.3"))) == ["a"]
     assert searched(run(question("a", HARD, "timeout = 0.3"))) == []
+
+
+def test_a_hard_search_takes_up_its_cubes(monkeypatch):
+    def stop_at_a_cube(_):
+        if os.path.exists("out/a.cubes"):
+            raise KeyboardInterrupt
+
+    text = question("a", 'find = "vc <= 2 and td_min >= 4"', "points = 8")
+    with pytest.raises(cex.Interrupted):
+        run(text, jobs=1, progress=stop_at_a_cube)
+    recorded, record = [], Journal.record
+    monkeypatch.setattr(Journal, "record", lambda *args: recorded.append(args[3]) or record(*args))
+    assert run(text)["a"].status == "none" and os.listdir("out") == ["a.json"]
+    assert recorded and () not in recorded  # the first split was recalled
 
 
 def test_a_settled_result_is_never_replaced_by_unknown():

@@ -158,6 +158,9 @@ def test_no_scheduler_and_no_dask(monkeypatch):
     with socket.socket() as ours, pytest.raises(cex.InputError, match="cannot reach"):
         ours.bind(("127.0.0.1", 0))  # and never listens
         cex.run(path, "out", scheduler=f"tcp://127.0.0.1:{(port := ours.getsockname()[1])}")
+    for malformed in ("", "tcp://127.0.0.1:port", "udp://127.0.0.1:1"):
+        with pytest.raises(cex.InputError, match="HOST:8786"):
+            cex.run(path, "out", scheduler=malformed)
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(cex.InputError, match="pip install"):
         cex.run(path, "out", scheduler=f"tcp://127.0.0.1:{port}")

@@ -80,8 +80,8 @@ def number(key: str, value: Any, params: dict[str, Any]) -> Number:
     """The value of arithmetic in the parameters, such as "2 * d + 1"."""
     try:
         node = expect(parse(str(value).strip(), Context({}, params)), "number")
-        if any(part.op in ("H", "domain") for part in node.walk()):
-            raise InputError("it may use numbers, parameters and sweep values, but nothing about the class")
+        if any(part.op in ("H", "domain", "property") for part in node.walk()):
+            raise InputError("it may use numbers, parameters and sweep values, but nothing about a class")
         exact: Number = Checker(Certificates({}), lambda *_: None).value(node, ConceptClass([()]))
     except InputError as error:
         raise InputError(f"{key}: {error}") from None

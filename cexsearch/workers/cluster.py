@@ -31,10 +31,9 @@ class Cluster:
             import distributed
         except ImportError:
             raise InputError('a scheduler needs Dask; install it with: pip install "distributed"') from None
-        if not isinstance(address, str) or not address.strip():
-            raise InputError(f"a scheduler's address looks like tcp://HOST:8786, not {address!r}")
         dask: Any = distributed
         try:
+            dask.comm.get_address_host_port(address)  # a client with a malformed address is slow to close
             self._client = dask.Client(address, timeout=CONNECT, set_as_default=False)
         except (OSError, ValueError, RuntimeError, TypeError) as error:
             raise InputError(
