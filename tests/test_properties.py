@@ -230,6 +230,13 @@ def test_declared_invariances_and_bounds(name):
             for h in H.concepts[:6] if entry.trend and len(H) > 1 else ():
                 smaller = plain(name, ConceptClass(H.members - {h}, n), args).value
                 assert entry.trend * (found.value - smaller) >= 0, H
+            if entry.repeats:
+                assert (
+                    plain(
+                        name, ConceptClass([h | {n} if images[0] in h else h for h in H], n + 1), args
+                    ).value
+                    == found.value
+                )
             if entry.span:
                 k = min(n, max(1, entry.span(found.value)))
                 assert (

@@ -1,6 +1,7 @@
 """Seeded random queries over the whole vocabulary, against brute force."""
 
 import random
+from itertools import combinations
 
 import pytest
 from brute import (
@@ -24,7 +25,10 @@ from cexsearch.encode.queries import Encoder
 from cexsearch.encode.symmetry import Invariance
 from cexsearch.encode.trends import trend
 from cexsearch.language.parse import parse, parse_query
-from cexsearch.model.classes import ConceptClass
+from cexsearch.model.classes import ConceptClass, points_of
+from cexsearch.properties import REGISTRY
+from cexsearch.properties.operators import trace
+from cexsearch.search.narrow import enough_points, widen
 from cexsearch.search.rewrite import cases
 from cexsearch.search.simplify import simplify
 from cexsearch.search.solving import Solving
@@ -110,7 +114,7 @@ def test_rewrites_keep_exactly_the_existence_of_a_witness(text):
     query = parse_query(text)
     classes = [H for H in up_to_renaming(4) if "nctd" not in text or plain("vc", H).value <= 2]
     split = cases(simplify(query, 4, plain), 4, plain)
-    in_cases = [H for H in classes if any(value(case, H) for case in split)]
+    in_cases = [H for H in classes if any(value(case.query, H) for case in split)]
     assert all(value(query, H) for H in in_cases)
     assert bool(in_cases) == any(value(query, H) for H in classes)
     assert cex.find(text, 4).status == ("found" if in_cases else "none")
@@ -153,3 +157,36 @@ def test_the_matrix_with_its_symmetry_breaking(text, monkeypatch):
     rng = random.Random(0)
     for H in (ConceptClass.from_masks(rng.choices(range(16), k=3), 4) for _ in range(200)):
         assert not value(query, H) or sum(1 << h for h in H.masks) in found
+
+
+@pytest.mark.parametrize("size", [2, 3, 4])
+def test_few_concepts_need_few_points(size):
+    """Against every set of columns on that many rows, which is every wide class up to repeating points."""
+    rng, n = random.Random(size), 1 << size
+    words = (
+        range(1, 1 << n)
+        if size < 4
+        else [rng.getrandbits(n) & rng.getrandbits(n) | 1 << rng.randrange(n) for _ in range(150)]
+    )
+    columns = (points_of(word) for word in words)
+    classes = [
+        ConceptClass([{x for x, q in enumerate(qs) if q >> i & 1} for i in range(size)], len(qs))
+        for qs in columns
+    ]
+    names = [name for name in NUMBERS if REGISTRY[name].repeats]
+    narrowed = 0
+    for _ in range(40):
+        H = rng.choice(classes)
+        bounds = [
+            f"{name} {rng.choice(['<=', '>=', '=='])} {plain(name, H).value}" for name in rng.sample(names, 3)
+        ]
+        a, b = rng.sample(names, 2)
+        gap = f"{a} - {b} {rng.choice(['<=', '>='])} {plain(a, H).value - plain(b, H).value}"
+        query = simplify(
+            parse_query(" and ".join([f"size <= {size}", *bounds[: rng.randint(0, 3)], gap])), n, plain
+        )
+        k = enough_points(query, n)
+        traces = (trace(H, frozenset(A)) for A in combinations(range(H.points), min(k, H.points)))
+        assert any(value(query, T) and value(query, widen(T, n)) for T in traces), (H, query)
+        narrowed += k < H.points
+    assert narrowed

@@ -1,7 +1,7 @@
 """A whole formula: the universe that suits a query, the query's clauses, and symmetry breaking."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import combinations, pairwise
 from math import comb
@@ -115,12 +115,10 @@ class Formula:
     def break_symmetry(self, order: Order, flips: bool = True) -> None:
         """Once for a formula at most: two orders together can exclude a whole orbit."""
         assert not self.order
-        U, moves = (
-            self.U,
-            [move for move in Invariance(self.query, self.n).moves() if flips or not move.flips],
-        )
+        U, invariance = self.U, Invariance(self.query, self.n)
+        invariance.flips &= flips
         if isinstance(U, Matrix):
-            self._sort_columns(U, moves)
+            self._sort_columns(U, invariance.allows)
             return
         assert isinstance(U, Listed)
         # Solvers branch on which patterns are missing, so that is where an order prunes most, unless there
@@ -139,21 +137,18 @@ class Formula:
             return [U.seen(A, p) for A, p in images]
 
         self.order = word(None)
-        for move in moves:
+        for move in invariance.moves():
             lex_leader(self.c, self.order, word(move))
 
-    def _sort_columns(self, U: Matrix, moves: list[Move]) -> None:
+    def _sort_columns(self, U: Matrix, allows: Callable[[Move], bool]) -> None:
         """The order is row by row, as it is for sorting the rows."""
         columns = [[bit(row, x) for _, row in U.lines] for x in range(U.n)]
         self.order = [bit(row, x) for _, row in U.lines for x in range(U.n)]
-        done = set()
-        for move in moves:
-            moved = [x for x, image in enumerate(move.images) if x != image]
-            if not moved:
-                self.c.add([columns[move.flips.bit_length() - 1][0]])
-            elif not move.flips and moved[0] not in done:
-                done.add(moved[0])
-                lex_leader(self.c, columns[moved[0]], columns[moved[1]], None)
+        for x in range(U.n):
+            if allows(Move.swap(U.n, x, x, 1 << x)):
+                self.c.add([columns[x][0]])
+            if y := next((y for y in range(x + 1, U.n) if allows(Move.swap(U.n, x, y))), None):
+                lex_leader(self.c, columns[x], columns[y], None)
 
     def decode(self, model: Model) -> ConceptClass:
         if isinstance(self.U, Matrix):

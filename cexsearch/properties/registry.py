@@ -29,6 +29,8 @@ class Property:
     flips: bool = False
     #: +1 if adding concepts never lowers it (or makes it false), -1 if that never raises it, else 0.
     trend: int = 0
+    #: Unchanged when a point is repeated.
+    repeats: bool = False
     #: For a number that never grows in a trace: how many points suffice to show that it is at least k.
     span: Callable[[int], int] | None = None
     #: Whether the definition takes `solve`, to decide a small formula of its own.

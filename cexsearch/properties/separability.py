@@ -30,7 +30,7 @@ def _unavoidable(S: Concept, F: Concept) -> Finding:
     return Finding(False, sentence, S=S, F=F)
 
 
-@register()
+@register(repeats=True)
 def ees(H: ConceptClass) -> Finding:
     """Exact exterior separation: CLOS(S) is always a concept."""
     for S, parts in gaps(H):
@@ -38,7 +38,7 @@ def ees(H: ConceptClass) -> Finding:
     return Finding(True, "every nonempty intersection of concepts is a concept")
 
 
-@register()
+@register(repeats=True)
 def singleton_closed(H: ConceptClass) -> Finding:
     """CLOS(S) is a concept whenever S has one point."""
     closures: dict[int, Concept] = {}
@@ -52,7 +52,7 @@ def singleton_closed(H: ConceptClass) -> Finding:
     return Finding(True)
 
 
-@register(parameters=(("k", "count"),), bare=True)
+@register(parameters=(("k", "count"),), bare=True, repeats=True)
 def fes(H: ConceptClass, k: int | None = None) -> Finding:
     """Finite exterior separability: for every set F of at most k exterior points, some concept of H_S
     misses F. Plain `fes` is this for every k."""
@@ -62,7 +62,7 @@ def fes(H: ConceptClass, k: int | None = None) -> Finding:
     return Finding(True)
 
 
-@register(most=lambda n, size: 1)
+@register(most=lambda n, size: 1, repeats=True)
 def exterior_mass(H: ConceptClass) -> Finding:
     """The least eta with `des(eta)`, a fraction; 0 exactly when `ees` holds."""
     mixtures = [(S, thinnest_mixture(parts)) for S, parts in gaps(H)]
@@ -80,7 +80,7 @@ def exterior_mass(H: ConceptClass) -> Finding:
     )
 
 
-@register(parameters=(("eta", "fraction"),), bare=True)
+@register(parameters=(("eta", "fraction"),), bare=True, repeats=True)
 def des(H: ConceptClass, eta: Fraction | None = None) -> Finding:
     """Distributional exterior separability: some probability distribution on H_S gives each exterior point
     a chance of at most eta of being covered. Plain `des` is this for every eta > 0."""
@@ -90,7 +90,7 @@ def des(H: ConceptClass, eta: Fraction | None = None) -> Finding:
     return Finding(mass.value <= eta, mass.sentence, **mass.certificate)
 
 
-@register(parameters=(("eta", "fraction"), ("M", "length")), bare=True)
+@register(parameters=(("eta", "fraction"), ("M", "length")), bare=True, repeats=True)
 def ues(H: ConceptClass, eta: Fraction | None = None, M: int = 1) -> Finding:
     """Uniform exterior separability: some list of exactly M concepts of H_S, repeats allowed, covers each
     exterior point at most eta·M times. Plain `ues` says that every eta > 0 has one such M."""
@@ -106,7 +106,7 @@ def ues(H: ConceptClass, eta: Fraction | None = None, M: int = 1) -> Finding:
     return Finding(True, "the (concept, copies) for each closed S that is no concept", lists=lists)
 
 
-@register()
+@register(repeats=True)
 def nonuniform(H: ConceptClass) -> Finding:
     """Properly learnable from positive examples with a sample size that may depend on the target. It lies
     between `ues` and `fes`, and on a finite class all of them equal `ees`."""

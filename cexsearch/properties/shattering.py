@@ -22,7 +22,7 @@ def points(H: ConceptClass) -> Finding:
     return Finding(H.points)
 
 
-@register(most=lambda n, size: size, flips=True, trend=1)
+@register(most=lambda n, size: size, flips=True, trend=1, repeats=True)
 def size(H: ConceptClass) -> Finding:
     """The number of concepts."""
     return Finding(len(H))
@@ -38,21 +38,21 @@ def shatters(H: ConceptClass, A: Concept) -> Finding:
     return Finding(True, "each subset of {A} is cut out by a concept", A=A, concepts=shown)
 
 
-@register(most=lambda n, size: min(n, log2(size)), flips=True, trend=1, span=lambda k: k)
+@register(most=lambda n, size: min(n, log2(size)), flips=True, trend=1, span=lambda k: k, repeats=True)
 def vc(H: ConceptClass) -> Finding:
     """The VC dimension: the size of a largest shattered set."""
     A = largest(hereditary(H.points, lambda A: shattered(H, A)), min(H.points, log2(len(H))))
     return Finding(len(A), "{shattered} is shattered", shattered=A)
 
 
-@register(most=lambda n, size: min(size, log2(n)), trend=1, span=lambda k: 1 << k)
+@register(most=lambda n, size: min(size, log2(n)), trend=1, span=lambda k: 1 << k, repeats=True)
 def dual_vc(H: ConceptClass) -> Finding:
     """The largest d with d concepts on which the points show all 2^d membership patterns."""
     chosen = [H.concepts[i] for i in sorted(vc(dual(H)).certificate["shattered"])]
     return Finding(len(chosen), "the points show every pattern on the concepts {concepts}", concepts=chosen)
 
 
-@register(most=lambda n, size: min(n, size - 1), trend=1, span=lambda k: k)
+@register(most=lambda n, size: min(n, size - 1), trend=1, span=lambda k: k, repeats=True)
 def closure_vc(H: ConceptClass) -> Finding:
     """The VC dimension of the class of all intersections of one or more concepts."""
 
@@ -77,7 +77,9 @@ def shatters_tree(H: ConceptClass, tree: Tree | None) -> Finding:
     return Finding(True, "every leaf is reached", tree=tree, leaves=leaves)
 
 
-@register(most=lambda n, size: min(n, log2(size)), flips=True, trend=1, span=lambda k: (1 << k) - 1)
+@register(
+    most=lambda n, size: min(n, log2(size)), flips=True, trend=1, span=lambda k: (1 << k) - 1, repeats=True
+)
 def ldim(H: ConceptClass) -> Finding:
     """The Littlestone dimension: the largest d with a shattered tree whose leaves are all at depth d."""
 
@@ -102,7 +104,7 @@ def ldim(H: ConceptClass) -> Finding:
     return Finding(d, "this tree is shattered", **shatters_tree(H, trees(H.members, d)[0]).certificate)
 
 
-@register(most=min, trend=1, span=lambda k: k)
+@register(most=min, trend=1, span=lambda k: k, repeats=True)
 def threshold(H: ConceptClass) -> Finding:
     """The largest d with points x_1..x_d and concepts h_1..h_d such that x_i is in h_j exactly when i <= j."""
 
@@ -127,7 +129,7 @@ def _centre(H: ConceptClass, A: Concept, *, hollow: bool) -> list[Concept]:
     return [p for p in tried if all(p ^ {x} in shown for x in A)]
 
 
-@register(most=lambda n, size: min(n, size - 1), flips=True, trend=1, span=lambda k: k)
+@register(most=lambda n, size: min(n, size - 1), flips=True, trend=1, span=lambda k: k, repeats=True)
 def star(H: ConceptClass) -> Finding:
     """The largest d with a pattern on d points that is in the trace, as are its d one-point flips."""
     A = largest(hereditary(H.points, lambda A: _centre(H, A, hollow=False)), min(H.points, len(H) - 1))
@@ -151,7 +153,7 @@ def hollow_star(H: ConceptClass) -> Finding:
     return Finding(len(A), sentence, points=A, centre=_centre(H, A, hollow=True)[0])
 
 
-@register(most=lambda n, size: min(n, size - 1), flips=True, trend=1, span=lambda k: k)
+@register(most=lambda n, size: min(n, size - 1), flips=True, trend=1, span=lambda k: k, repeats=True)
 def eluder(H: ConceptClass) -> Finding:
     """The largest d with h_0 and (x_1, h_1)..(x_d, h_d) such that h_i differs from h_0 at x_i and agrees
     with it at x_1..x_(i-1)."""

@@ -51,19 +51,19 @@ def _closed(H: ConceptClass, combine: Callable[[Concept, Concept], Concept]) -> 
     return Finding(True)
 
 
-@register()
+@register(repeats=True)
 def intersection_closed(H: ConceptClass) -> Finding:
     """The intersection of any two concepts is a concept."""
     return _closed(H, frozenset.__and__)
 
 
-@register()
+@register(repeats=True)
 def union_closed(H: ConceptClass) -> Finding:
     """The union of any two concepts is a concept."""
     return _closed(H, frozenset.__or__)
 
 
-@register(trend=-1)
+@register(trend=-1, repeats=True)
 def antichain(H: ConceptClass) -> Finding:
     """No concept contains another."""
     for a, b in permutations(H, 2):

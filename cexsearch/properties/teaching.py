@@ -15,7 +15,7 @@ def _differences(h: Concept, concepts: Iterable[Concept]) -> list[Concept]:
     return [g ^ h for g in concepts if g != h]
 
 
-@register(most=lambda n, size: min(n, size - 1), flips=True, trend=1)
+@register(most=lambda n, size: min(n, size - 1), flips=True, trend=1, repeats=True)
 def td(H: ConceptClass) -> Finding:
     """The teaching dimension: the largest, over concepts, of the fewest points whose labels tell it from
     all the others."""
@@ -25,7 +25,7 @@ def td(H: ConceptClass) -> Finding:
     return Finding(len(sets[hardest]), sentence, hardest=hardest, teaching_sets=sets)
 
 
-@register(most=lambda n, size: min(n, log2(size)), flips=True)
+@register(most=lambda n, size: min(n, log2(size)), flips=True, repeats=True)
 def td_min(H: ConceptClass) -> Finding:
     """The smallest, over concepts, of the fewest points whose labels tell it from all the others."""
     tries = ((h, hitting_set(_differences(h, H), k)) for k in count() for h in H)
@@ -33,7 +33,7 @@ def td_min(H: ConceptClass) -> Finding:
     return Finding(len(T), "{concept} is taught by {points}, and no concept by fewer", concept=h, points=T)
 
 
-@register(most=lambda n, size: min(n, log2(size)), flips=True, trend=1)
+@register(most=lambda n, size: min(n, log2(size)), flips=True, trend=1, repeats=True)
 def rtd(H: ConceptClass) -> Finding:
     """The recursive teaching dimension: the largest `td_min` of a nonempty subclass.
 
@@ -71,14 +71,14 @@ def _no_clash(H: ConceptClass, allowed: Callable[[Concept], Concept], solve: Sol
     raise AssertionError
 
 
-@register(most=lambda n, size: min(n, log2(size)), flips=True, trend=1, states_cnf=True)
+@register(most=lambda n, size: min(n, log2(size)), flips=True, trend=1, states_cnf=True, repeats=True)
 def nctd(H: ConceptClass, *, solve: Solve) -> Finding:
     """The no-clash teaching dimension: the least k with sets T(h) of at most k points such that any two
     concepts g and h differ on T(g) ∪ T(h)."""
     return _no_clash(H, lambda h: H.domain, solve)
 
 
-@register(most=lambda n, size: min(n, size - 1), trend=1, states_cnf=True)
+@register(most=lambda n, size: min(n, size - 1), trend=1, states_cnf=True, repeats=True)
 def positive_nctd(H: ConceptClass, *, solve: Solve) -> Finding:
     """The same as `nctd`, with each T(h) a subset of h."""
     return _no_clash(H, lambda h: h, solve)

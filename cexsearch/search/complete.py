@@ -12,6 +12,7 @@ from cexsearch.language.limits import MAX_ENCODED_STEPS, check_loops
 from cexsearch.model.errors import InternalError
 from cexsearch.model.query import FALSE, Node
 from cexsearch.search.hazards import hazards
+from cexsearch.search.narrow import widen
 from cexsearch.search.problem import Cube, Outcome, Problem
 from cexsearch.search.rewrite import cases
 from cexsearch.search.simplify import simplify
@@ -35,7 +36,7 @@ class Workspace:
 
     def solving(self, case: int, order: Order = "patterns") -> Solving:
         if (case, order) not in self._solvings:
-            formula = Formula(self.cases[case], self.problem.n, self.lookup, order)
+            formula = Formula(*self.cases[case], self.lookup, order)
             self._solvings[case, order] = Solving(
                 formula, self.options if order else seeded(self.problem.seed)
             )
@@ -81,20 +82,23 @@ def check_defined(query: Node, n: int) -> None:
     lookup = fast_lookup()
     for hazard in hazards(query):
         for case in cases(simplify(hazard, n, lookup), n, lookup):
-            if case != FALSE and (solving := Solving(Formula(case, n, lookup))).solve():
-                where = f"\nThat happens on the class {solving.witness()}, on {n} point{'s' * (n > 1)}."
+            if (solving := Solving(Formula(*case, lookup))).solve():
+                witness = widen(solving.witness(), n)
+                where = f"\nThat happens on the class {witness}, on {n} point{'s' * (n > 1)}."
                 try:
-                    evaluate(query, solving.witness(), lookup)
+                    evaluate(query, witness, lookup)
                 except ValueError as error:
                     raise type(error)(str(error) + where) from None
                 raise hazard.place.error("this is undefined for some of the values in its loops")
 
 
-def count_cases(problem: Problem) -> int:
-    return len(workspace(problem).cases)
+def survey(problem: Problem) -> list[int]:
+    """For each case, how many concepts it has to choose from; 0 for a matrix."""
+    space = workspace(problem)
+    return [len(candidates(*case, space.lookup) or ()) for case in space.cases]
 
 
-def conquer(problem: Problem, case: int, cube: Cube, conflicts: int) -> Outcome:
+def conquer(problem: Problem, case: int, cube: Cube, conflicts: int, split: bool) -> Outcome:
     space = workspace(problem)
     solving = space.solving(case)
     before, c = solving.effort, solving.formula.c
@@ -108,8 +112,10 @@ def conquer(problem: Problem, case: int, cube: Cube, conflicts: int) -> Outcome:
     else:
         outcome.closed = answer is False
     outcome.effort += solving.effort - before
-    if not (outcome.closed or outcome.witness):
-        outcome.cubes, outcome.formula = _split(solving, cube), solving.formula.digest
+    if outcome.witness:
+        outcome.witness = widen(outcome.witness, problem.n)
+    elif not outcome.closed:
+        outcome.cubes, outcome.formula = _split(solving, cube) if split else [cube], solving.formula.digest
     return outcome
 
 
@@ -152,7 +158,7 @@ def _split(solving: Solving, cube: Cube) -> list[Cube]:
 
     Lex-leader favours true, so most of the work lies along that path, and this shares it out evenly.
     """
-    cubes, fixed = [], solving.fixed(cube)
+    cubes, fixed = list[Cube](), solving.fixed(cube)
     for literal in solving.formula.order:
         if fixed is None or len(cubes) == BRANCHES:
             break

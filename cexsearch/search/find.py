@@ -77,10 +77,10 @@ class Search:
         self.crew.call("cexsearch.search.complete:check_size", whole, counts[-1])
         risky = any(hazards(whole))
         for n in counts:
-            self.report(f"{n} points")
+            self.report(doing := f"{n} point{'s' * (n > 1)}")
             if risky:
                 self.crew.call("cexsearch.search.complete:check_defined", whole, n)
-            if witness := self._decide(replace(self.problem, n=n), {"points": n}, f"{n} points"):
+            if witness := self._decide(replace(self.problem, n=n), {"points": n}, doing):
                 self._take(witness)
                 self._optimise(n)
                 self._describe()

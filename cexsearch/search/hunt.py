@@ -15,6 +15,7 @@ from cexsearch.model.errors import InputError
 from cexsearch.model.query import FALSE
 from cexsearch.search.complete import Workspace, workspace
 from cexsearch.search.groups import small_groups
+from cexsearch.search.narrow import widen
 from cexsearch.search.problem import Group, Outcome, Problem, Try
 from cexsearch.search.solving import Solving, seeded
 
@@ -23,7 +24,7 @@ MAX_NAMED_ORDER = 5040
 ORBITS = 150
 #: A witness on at most this many points is quick to look for, and may be padded.
 FEW_POINTS = 7
-MAX_GROUP_POINTS = 14
+MAX_PLAIN_POINTS, MAX_GROUP_POINTS = 10, 14
 FIRST_BATCH = 24
 
 
@@ -33,19 +34,20 @@ def attempt(problem: Problem, what: Try, conflicts: int) -> Outcome:
     if what.kind in ("begin", "list"):
         tries = _first_tries(space) if what.kind == "begin" else _more_groups(space, what)
         return Outcome(closed=True, effort=1000 if what.kind == "begin" else 50_000, tries=tries)
-    query, assumptions, before = space.on(what.points).cases[what.case], [], 0
+    case, assumptions, before = space.on(what.points).cases[what.case], [], 0
     if what.kind == "group":
         solving = Solving(
-            Formula(query, what.points, space.lookup, None, _closure(what.group)), seeded(problem.seed)
+            Formula(case.query, len(what.group[0][0]), space.lookup, None, _closure(what.group)),
+            seeded(problem.seed),
         )
     elif what.kind == "near":
         solving = space.solving(what.case, None)
         assumptions, before = _keep_most(solving.formula, problem, what.variant), solving.effort
     else:
-        formula = Formula(query, what.points, space.lookup, None if what.variant else "patterns")
+        formula = Formula(*case, space.lookup, None if what.variant else "patterns")
         solving = Solving(formula, seeded(problem.seed + what.variant * conflicts))
     answer = solving.solve(assumptions, conflicts)
-    witness = _padded(solving.witness(), space) if answer else None
+    witness = _padded(widen(solving.witness(), what.points), space) if answer else None
     return Outcome(witness, answer is not None, solving.effort - before + 1000)
 
 
@@ -65,15 +67,20 @@ def check_group(problem: Problem) -> None:
 
 def _first_tries(space: Workspace) -> list[Try]:
     problem, n, tries = space.problem, space.problem.n, []
-    for case in range(len(space.cases)):
+    for case, (query, points) in enumerate(space.cases):
         tries += [Try(40, "plain", case, n, 1)]
-        tries += [Try(2 + i, "near", case, n, i) for i in range(200 if problem.near else 0)]
-        tries += [Try(0, "group", case, n, group=problem.group)] if problem.group else []
+        tries += [Try(2 + i, "near", case, n, i) for i in range(200 if problem.near and points == n else 0)]
+        if problem.group and query != FALSE and candidates(query, n, space.lookup):
+            allows = Invariance(query, n).allows
+            tries += [Try(0, "group", case, n, group=problem.group)] * all(
+                allows(Move(*g)) for g in problem.group
+            )
     for m in range(1, n + 1):
-        if m <= FEW_POINTS < n - 1:
-            tries += [Try(m / 2, "plain", case, m) for case in range(_case_count(space, m))]
-        elif m == n or FEW_POINTS < m <= MAX_GROUP_POINTS:
-            tries += [Try(4 * _handicap(m, n), "list", case, m) for case in range(_case_count(space, m))]
+        plain = m <= MAX_PLAIN_POINTS and max(m, FEW_POINTS) < n - 1
+        grouped = m == n or FEW_POINTS < m <= MAX_GROUP_POINTS
+        for case in range(_case_count(space, m)) if plain or grouped else ():
+            tries += [Try(m / 2 + 3 * 2 ** (m - FEW_POINTS), "plain", case, m)] * plain
+            tries += [Try(4 * _handicap(m, n), "list", case, m)] * grouped
     return tries
 
 
@@ -90,9 +97,8 @@ def _case_count(space: Workspace, m: int) -> int:
 
 def _more_groups(space: Workspace, what: Try) -> list[Try]:
     """The next batch of groups, and a try that lists the batch after it."""
-    query, start = space.on(what.points).cases[what.case], what.variant
-    masks = None if query == FALSE else candidates(query, what.points, space.lookup)
-    if not masks:
+    (query, points), start = space.on(what.points).cases[what.case], what.variant
+    if query == FALSE or not (masks := candidates(query, points, space.lookup)):
         return []
 
     def rank(i: int, order: float | None = None) -> float:
@@ -100,7 +106,7 @@ def _more_groups(space: Workspace, what: Try) -> list[Try]:
         return (4 + i / 4) * max(excess**2, excess**-0.5) * _handicap(what.points, space.problem.n)
 
     end = 2 * start + FIRST_BATCH
-    batch = list(islice(small_groups(Invariance(query, what.points)), start, end))
+    batch = list(islice(small_groups(Invariance(query, points)), start, end))
     tries = [
         what._replace(
             rank=rank(i, order), kind="group", group=tuple((move.images, move.flips) for move in moves)

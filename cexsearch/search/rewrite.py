@@ -1,23 +1,40 @@
 """Cases for a query. Every class that satisfies a case satisfies the query, and if the query has a witness
 then some case has one. So they serve for existence, and not for counting."""
 
+from typing import NamedTuple
+
 from cexsearch.check.evaluate import Lookup
 from cexsearch.encode.formula import upper_bound
 from cexsearch.encode.names import most
 from cexsearch.encode.registry import AT_MOST, LARGEST_OF
 from cexsearch.encode.trends import trend
 from cexsearch.model.query import FALSE, H, Node, conjuncts, measured, number, statement
-from cexsearch.search.simplify import is_whole, join, simplify
+from cexsearch.search.narrow import enough_points
+from cexsearch.search.simplify import is_bound, is_whole, join, simplify
 
 #: These have much smaller encodings once `vc` is bounded.
 ABOUT_VC = ("ample", "maximum", "maximal", "corners")
 
 
-def cases(query: Node, n: int, lookup: Lookup) -> list[Node]:
+class Case(NamedTuple):
+    query: Node
+    #: Where this is fewer than were asked for, a witness is to be widened.
+    points: int
+
+
+def cases(query: Node, n: int, lookup: Lookup) -> list[Case]:
     """Takes a simplified query."""
     branches = query.args if query.op == "or" else [query]
-    split = [case for branch in branches for case in by_value(branch, n, lookup) if case != FALSE]
-    return [to_maximal(to_core(case), n) for case in split] or [FALSE]
+    split = [case for branch in branches for case in by_value(branch, n, lookup) if _in_range(case, n)]
+    rewritten = [to_maximal(to_core(case), n) for case in split]
+    return [Case(case, enough_points(case, n)) for case in rewritten] or [Case(FALSE, 1)]
+
+
+def _in_range(query: Node, n: int) -> bool:
+    """False if a conjunct asks for more of a number than the points and concepts allow."""
+    size = upper_bound(query, "size") or 1 << n
+    floors = (part.args for part in conjuncts(query) if is_bound(part) and part.args[0].op == "const")
+    return query != FALSE and all(k.value <= most(name.value, n, min(size, 1 << n)) for k, name in floors)
 
 
 def by_value(query: Node, n: int, lookup: Lookup) -> list[Node]:
@@ -39,7 +56,7 @@ def by_value(query: Node, n: int, lookup: Lookup) -> list[Node]:
 
 
 def _pivot(query: Node, n: int) -> str | None:
-    tangled = [part for part in conjuncts(query) if not _is_bound(part)]
+    tangled = [part for part in conjuncts(query) if not is_bound(part)]
     names = [node for part in tangled for node in part.walk() if node.op == "property" and node.args[0] == H]
     if any(node.value == "vc" for node in names):
         return "vc"
@@ -51,10 +68,6 @@ def _pivot(query: Node, n: int) -> str | None:
     return next(wanted_small, None) if any(node.value in (*LARGEST_OF, *AT_MOST) for node in names) else None
 
 
-def _is_bound(part: Node) -> bool:
-    return part.op == "<=" and {arg.op for arg in part.args} == {"const", "property"}
-
-
 def _put(node: Node, pivot: Node, value: int) -> Node:
     return number(value) if node == pivot else node.map(lambda arg: _put(arg, pivot, value))
 
@@ -64,7 +77,7 @@ def to_core(query: Node) -> Node:
     parts = conjuncts(query)
     rising = [part for part in parts if trend(part) not in (0, -1)]
     for name, core in LARGEST_OF.items():
-        if rising and all(_is_bound(part) and part.args[1] == measured(name) for part in rising):
+        if rising and all(is_bound(part) and part.args[1] == measured(name) for part in rising):
             least = max(part.args[0].value for part in rising)
             return join(
                 "and",
@@ -77,7 +90,7 @@ def to_maximal(query: Node, n: int) -> Node:
     """If all but the bound on `vc` survives adding concepts, the class may be taken maximal. That pays where
     candidates are refuted one by one."""
     d = upper_bound(query, "vc")
-    rest = [part for part in conjuncts(query) if not (_is_bound(part) and part.args[0] == measured("vc"))]
+    rest = [part for part in conjuncts(query) if not (is_bound(part) and part.args[0] == measured("vc"))]
     refined = any(
         node.op == "python" or (node.op == "property" and node.value in AT_MOST) for node in query.walk()
     )

@@ -15,6 +15,8 @@ from cexsearch.workers.crew import Crew
 OPENING, SLICE, PROOF_SLICE = 2_000, 30_000, 60_000
 #: Conflicts for a first try at a witness. Each retry gets `RETRY` times as many, and waits as much longer.
 FIRST_TRY, RETRY = 2_500, 4
+#: Past this many possible concepts, the complete search settles only easy questions.
+LARGE = 1024
 #: Seconds before a search takes more than one worker.
 ALONE = 0.15
 
@@ -43,14 +45,16 @@ class Schedule:
         self._formulas: dict[int, str] = {}
         self._tries: list[tuple[Try, int]] = [(Try(0, "begin"), FIRST_TRY)]
         self._effort = {"piece": 0, "try": 0}
-        self._open = self._closed = 0
+        self._open = self._closed = self._choices = 0
         self._done = 0.0
 
     def glance(self) -> ConceptClass | None:
         """A witness, if one turns up at the first look."""
-        for case in range(self.crew.call("cexsearch.search.complete:count_cases", self.problem)):
+        for case, choices in enumerate(self.crew.call("cexsearch.search.complete:survey", self.problem)):
+            if choices > LARGE:
+                break
             outcome: Outcome = self.crew.call(
-                "cexsearch.search.complete:conquer", self.problem, case, (), OPENING
+                "cexsearch.search.complete:conquer", self.problem, case, (), OPENING, False
             )
             if outcome.witness:
                 return outcome.witness
@@ -58,7 +62,9 @@ class Schedule:
 
     def decide(self) -> ConceptClass | None:
         """A witness, or None when every case has been refuted."""
-        self._open = cases = self.crew.call("cexsearch.search.complete:count_cases", self.problem)
+        choices = self.crew.call("cexsearch.search.complete:survey", self.problem)
+        self._open = cases = len(choices)
+        self._choices = max(choices) if min(choices) else LARGE
         self.proofs = [[] for _ in range(cases)]
         self._pieces = deque(Piece(case, (), OPENING, 1 / cases) for case in range(cases))
         try:
@@ -80,24 +86,32 @@ class Schedule:
 
     def _hunt_is_due(self) -> bool:
         """The hunt waits for easy problems to end, and then has a head start and a share of the effort. Both
-        grow with the number of points, as the complete search becomes hopeless."""
-        n, hunted, searched = self.problem.n, self._effort["try"], self._effort["piece"]
+        grow with the number of possible concepts, as the complete search becomes hopeless."""
+        hunted, searched = self._effort["try"], self._effort["piece"]
         if self.problem.group and hunted < 5e6:
             return True
-        wait, head_start, share = (7e5, 5e5, 0.06) if n <= 9 else (0, 2e6, 0.1) if n == 10 else (0, 2e7, 1)
+        small, large = self._choices < LARGE, self._choices == LARGE
+        wait, head_start, share = (7e5, 5e5, 0.06) if small else (1, 1e6, 0.1) if large else (0, 3e6, 2)
         if self.problem.near:
             wait, share = min(wait, 5e4), max(share, 0.3)
         return searched >= wait and hunted < head_start + share * searched
 
     def _start(self) -> bool:
-        # The efforts of running tasks are not in yet, so on few points the hunt takes one worker at most.
-        crowded = self.problem.n <= 10 and any(kind == "try" for kind, _ in self.crew.running)
+        # The efforts of running tasks are not in yet, so the hunt takes a second worker only on a large problem.
+        hunting = any(kind == "try" for kind, _ in self.crew.running)
+        crowded = hunting and (
+            self._choices <= LARGE or any(piece.conflicts == OPENING for piece in self._pieces)
+        )
         if self._tries and not crowded and self._hunt_is_due():
             work = heapq.heappop(self._tries)
             self.crew.start(("try", work), "cexsearch.search.hunt:attempt", self.problem, *work)
         elif self._pieces:
             piece = self._pieces.popleft()
-            self.crew.start(("piece", piece), "cexsearch.search.complete:conquer", self.problem, *piece[:3])
+            # A proof is solved afresh for each cube, so there a case gets a full slice before it is split.
+            split = not self.problem.prove or piece.conflicts > OPENING
+            self.crew.start(
+                ("piece", piece), "cexsearch.search.complete:conquer", self.problem, *piece[:3], split
+            )
         else:
             return False
         return True

@@ -100,3 +100,9 @@ def _undo(term: Node, bound: Fraction) -> tuple[Node, Fraction] | None:
 
 def is_whole(node: Node) -> bool:
     return node.op == "property" and node.kind == "number" and node.value != "exterior_mass"
+
+
+def is_bound(part: Node) -> bool:
+    """Whether it is `name <= k` or `k <= name`, about H."""
+    names = [arg for arg in part.args if arg.op == "property" and arg.args == (H,)]
+    return part.op == "<=" and len(names) == 1 and any(arg.op == "const" for arg in part.args)

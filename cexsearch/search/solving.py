@@ -9,6 +9,7 @@ from cexsearch.encode.circuit import TRUE, Model
 from cexsearch.encode.formula import Formula
 from cexsearch.measure import measure
 from cexsearch.model.classes import ConceptClass
+from cexsearch.model.family import Family
 from cexsearch.model.findings import Finding
 from cexsearch.properties import REGISTRY
 from cexsearch.solve.sat import Sat
@@ -24,7 +25,11 @@ def fast_lookup() -> Lookup:
     """Values by the fastest means, remembered for one search."""
 
     @lru_cache(maxsize=4096)
-    def lookup(name: str, H: ConceptClass, args: tuple[Any, ...]) -> Finding:
+    def lookup(name: str, H: ConceptClass | Family, args: tuple[Any, ...]) -> Finding:
+        if isinstance(H, Family):
+            from cexsearch.check import families
+
+            return families.value(H, name, args)
         return measure(name, H, args) if name in REGISTRY else Finding(ask(name, H))
 
     return lookup
