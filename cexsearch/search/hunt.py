@@ -20,8 +20,8 @@ from cexsearch.search.problem import Group, Outcome, Problem, Try
 from cexsearch.search.solving import Solving, seeded
 
 MAX_NAMED_ORDER = 5040
-#: Groups that leave about this many orbits of concepts are tried first.
-ORBITS = 150
+#: Groups are tried first that leave about this many orbits, times the square root of the possible concepts.
+ORBITS = 2.2
 #: A witness on at most this many points is quick to look for, and may be padded.
 FEW_POINTS = 7
 MAX_PLAIN_POINTS, MAX_GROUP_POINTS = 10, 14
@@ -85,7 +85,8 @@ def _first_tries(space: Workspace) -> list[Try]:
 
 
 def _handicap(m: int, n: int) -> float:
-    return 1 if m == n else 1 + (min(n, MAX_GROUP_POINTS) - m + 1) ** 2 / 2
+    """Near 10 to 12 points, groups reach furthest beyond the plain search. Past that, each try is slow."""
+    return (1 if m == n else 1.2) * 1.8 ** max(10 - m, m - 12, 0)
 
 
 def _case_count(space: Workspace, m: int) -> int:
@@ -102,8 +103,8 @@ def _more_groups(space: Workspace, what: Try) -> list[Try]:
         return []
 
     def rank(i: int, order: float | None = None) -> float:
-        excess = len(masks) / order / min(ORBITS, len(masks) / 3) if order else 1
-        return (4 + i / 4) * max(excess**2, excess**-0.5) * _handicap(what.points, space.problem.n)
+        excess = len(masks) / order / (ORBITS * len(masks) ** 0.5) if order else 1
+        return (4 + i / 4) * max(excess**2, excess**-0.25) * _handicap(what.points, space.problem.n)
 
     end = 2 * start + FIRST_BATCH
     batch = list(islice(small_groups(Invariance(query, points)), start, end))

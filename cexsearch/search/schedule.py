@@ -14,7 +14,7 @@ from cexsearch.workers.crew import Crew
 #: Conflicts for the first look at a case, for each cube after that, and for a cube whose proof is wanted.
 OPENING, SLICE, PROOF_SLICE = 2_000, 30_000, 60_000
 #: Conflicts for a first try at a witness. Each retry gets `RETRY` times as many, and waits as much longer.
-FIRST_TRY, RETRY = 2_500, 4
+FIRST_TRY, RETRY = 1_200, 4
 #: Past this many possible concepts, the complete search settles only easy questions.
 LARGE = 1024
 #: Seconds before a search takes more than one worker.
@@ -91,7 +91,9 @@ class Schedule:
         if self.problem.group and hunted < 5e6:
             return True
         small, large = self._choices < LARGE, self._choices == LARGE
-        wait, head_start, share = (7e5, 5e5, 0.06) if small else (1, 1e6, 0.1) if large else (0, 3e6, 2)
+        wait, head_start, share = (7e5, 5e5, 0.06) if small else (1, 8e6, 0.15) if large else (0, 8e6, 2)
+        if small and searched > 1e7:
+            head_start, share = 3e6, 0.12
         if self.problem.near:
             wait, share = min(wait, 5e4), max(share, 0.3)
         return searched >= wait and hunted < head_start + share * searched
@@ -100,7 +102,7 @@ class Schedule:
         # The efforts of running tasks are not in yet, so the hunt takes a second worker only on a large problem.
         hunting = any(kind == "try" for kind, _ in self.crew.running)
         crowded = hunting and (
-            self._choices <= LARGE or any(piece.conflicts == OPENING for piece in self._pieces)
+            self._choices < LARGE or any(piece.conflicts == OPENING for piece in self._pieces)
         )
         if self._tries and not crowded and self._hunt_is_due():
             work = heapq.heappop(self._tries)
