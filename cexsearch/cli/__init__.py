@@ -10,8 +10,11 @@ from cexsearch.model.errors import InputError, InternalError, Undecided
 
 #: What a command's first worker imports, while this process imports the rest.
 PRELOAD = {
-    **dict.fromkeys(("find", "refute"), ("cexsearch.search.complete", "pysat.solvers")),
+    **dict.fromkeys(
+        ("find", "refute"), ("cexsearch.search.complete", "cexsearch.search.witness", "pysat.solvers")
+    ),
     "analyze": ("cexsearch.search.values",),
+    "learn": ("cexsearch.learn.surveys",),
     "enumerate": ("cexsearch.search.enumeration", "pysat.solvers"),
 }
 

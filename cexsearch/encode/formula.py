@@ -151,7 +151,4 @@ class Formula:
                 lex_leader(self.c, columns[x], columns[y], None)
 
     def decode(self, model: Model) -> ConceptClass:
-        if isinstance(self.U, Matrix):
-            rows = ([x for x in range(self.n) if model[bit(row, x)]] for _, row in self.U.lines)
-            return ConceptClass(rows, self.n)
         return ConceptClass.from_masks(self.U.decode(model), self.n)

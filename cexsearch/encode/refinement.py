@@ -23,7 +23,7 @@ Grow = Callable[[set[int]], set[int]]
 def checked(U: Universe, lemmas: Callable[[bool, Model], list[list[int]]]) -> int:
     """A literal about U. `lemmas(claim, model)` is its check, for a model in which it is `claim`."""
     c = U.c
-    read = {literal for guard, h in U.rows for literal in (guard, *(() if isinstance(h, int) else h))}
+    read = {literal for guard, h in U.lines for literal in (guard, *(() if isinstance(h, int) else h))}
     # A check reads the class from the model, so these must have their true values there.
     both_ways = [[literal, -literal] for literal in read if not c.is_free(literal)]
     literal = c.ruled(lambda: both_ways, lambda: both_ways)

@@ -58,6 +58,8 @@ def submasks(A: int) -> list[int]:
 class Universe(ABC):
     #: Roughly the most gates that one property may take.
     budget = 4_000_000
+    #: The class is the sets whose guards hold. A set may come twice.
+    lines: Sequence[tuple[int, Bits]]
 
     def __init__(self, c: Circuit, n: int, limit: int) -> None:
         """`limit` bounds the number of concepts."""
@@ -88,11 +90,10 @@ class Universe(ABC):
         ]
 
     def decode(self, model: Model) -> list[int]:
-        return [
-            h if isinstance(h, int) else mask_of(x for x, literal in enumerate(h) if model[literal])
-            for guard, h in self.rows
-            if model[guard]
-        ]
+        present = (h for guard, h in self.lines if model[guard])
+        return sorted(
+            {h if isinstance(h, int) else mask_of(x for x, v in enumerate(h) if model[v]) for h in present}
+        )
 
     def afford(self, gates: int) -> None:
         if gates > self.budget:
@@ -121,7 +122,7 @@ class Listed(Universe):
     ) -> None:
         self.members = {h: literal for h, literal in members.items() if literal != FALSE}
         super().__init__(c, n, min(limit, len(self.members)))
-        self.group = group
+        self.group, self.lines = group, self.rows
         self._seen: dict[int, int] = {}
         self._towards_least: dict[int, tuple[int, list[tuple[Callable[[int], int], int]]]] = {}
         self._traces: dict[int, dict[int, list[int]]] = {}

@@ -20,7 +20,8 @@ from cexsearch.model.family import NAMED_FAMILIES, Family
 from cexsearch.model.query import H, Kind, Node, Predicate, number, statement
 from cexsearch.model.trees import Tree
 
-MAX_NODES = 100_000
+#: The most terms, and uses of definitions, once those are written out.
+MAX_NODES, MAX_USES = 100_000, 2_000
 
 SYMBOLS: dict[type[ast.AST], str] = {
     **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%"},
@@ -33,7 +34,7 @@ LOOPS = (ast.GeneratorExp, ast.ListComp, ast.SetComp)
 def parse(text: str, context: Context | None = None, *, about: Node | None = H) -> Node:
     """An expression of any kind. With `about=None` there is no H, as when it stands for a class."""
     source = Source(text)
-    node = _Parser(source, context or Context(), about).read(source.tree)
+    node = _Parser(source, context or Context(), about, depth=source.depth).read(source.tree)
     level, total = [node], 0
     for _ in range(2 * MAX_DEPTH):  # definitions are written out in full, which can multiply both
         if (total := total + len(level)) > MAX_NODES:
@@ -54,7 +55,7 @@ def parse_class(text: str, context: Context | None = None) -> Node:
 
 def _too_long() -> InputError:
     return InputError(
-        f"with its definitions written out, the expression is past the limit of {MAX_NODES:,} terms"
+        f"written out, the expression is past the limit of {MAX_NODES:,} terms or {MAX_USES:,} uses of definitions"
     )
 
 
@@ -72,16 +73,13 @@ class _Parser:
     #: The definitions being read, outermost first.
     inside: tuple[str, ...] = ()
     depth: int = 0
-    #: Counts the terms read, and so gives each variable a number of its own.
-    terms: count[int] = field(default_factory=count)
+    variables: count[int] = field(default_factory=count)
+    #: The size of each definition that has been written out.
+    written: list[int] = field(default_factory=list)
 
     def read(self, tree: ast.expr) -> Node:
-        if next(self.terms) > MAX_NODES:
-            raise _too_long()
-        if self.depth > MAX_DEPTH:
-            raise too_deep()
         place = self.source.place(tree)
-        return replace(replace(self, depth=self.depth + 1)._form(tree, place), place=place)
+        return replace(self._form(tree, place), place=place)
 
     def _form(self, tree: ast.expr, place: Place) -> Node:
         match tree:
@@ -210,6 +208,11 @@ class _Parser:
         if name in self.inside:
             raise place.error(f"`{name}` is defined in terms of itself: {' -> '.join((*self.inside, name))}")
         source = Source(definition)
+        self.written.append(source.terms)
+        if len(self.written) > MAX_USES or sum(self.written) > MAX_NODES:
+            raise _too_long()
+        if (depth := self.depth + source.depth) > MAX_DEPTH:
+            raise too_deep()
         body, names = source.tree, []
         if isinstance(body, ast.Lambda):
             names, body = [argument.arg for argument in body.args.args], body.body
@@ -222,9 +225,9 @@ class _Parser:
                 "`H`, `X` and `N` are reserved; a definition sees H by itself"
             )
         scope = dict(zip(names, args, strict=True))
-        return replace(self, source=source, current=current, scope=scope, inside=(*self.inside, name)).read(
-            body
-        )
+        return replace(
+            self, source=source, current=current, scope=scope, inside=(*self.inside, name), depth=depth
+        ).read(body)
 
     def _aggregate(self, op: str, tree: ast.GeneratorExp | ast.ListComp | ast.SetComp) -> Node:
         inner, loops = self, []
@@ -234,8 +237,10 @@ class _Parser:
                 raise target.error("a loop takes one plain name, other than `H`, `X` and `N`")
             over = inner._range(loop.iter)
             kind: Kind = "number" if over.op == "range" else "set" if over.kind == "class" else "point"
-            variable = Node("var", kind, (), next(self.terms), target)
-            inner = replace(inner, scope={**inner.scope, loop.target.id: variable}, depth=inner.depth + 1)
+            variable = Node("var", kind, (), next(self.variables), target)
+            if len(inner.scope) + len(loops) > MAX_DEPTH:
+                raise too_deep()
+            inner = replace(inner, scope={**inner.scope, loop.target.id: variable})
             loops.append(
                 Node("for", "loop", (variable, over, statement("and", *map(inner._condition, loop.ifs))))
             )

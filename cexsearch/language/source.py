@@ -50,9 +50,11 @@ class Source:
             raise InputError('the expression is empty; try "rtd > vc"')
         self.tree = self._parse()
         level: list[ast.AST] = [self.tree]
-        for _ in range(MAX_DEPTH):
+        self.depth = self.terms = 0
+        while level:
+            self.depth, self.terms = self.depth + 1, self.terms + len(level)
             level = [child for node in level for child in ast.iter_child_nodes(node)]
-        if level:
+        if self.depth > MAX_DEPTH:
             raise too_deep()
 
     def _parse(self) -> ast.expr:

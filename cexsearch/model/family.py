@@ -9,11 +9,13 @@ import warnings
 from collections.abc import Mapping
 from fractions import Fraction
 from itertools import chain
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cexsearch.model.errors import InputError, Place
-from cexsearch.model.family_sets import COORDINATES, Part, read_class
 from cexsearch.model.trees import paths
+
+if TYPE_CHECKING:  # the reader is imported on first use, as most commands meet no family
+    from cexsearch.model.family_sets import Part
 
 NAMED_FAMILIES: dict[str, str] = {
     "H_spr": "{{1}, {2}} | {{1, 2, a} for a in N if a >= 3}",
@@ -85,6 +87,8 @@ class Family:
         return family
 
     def _read(self, node: ast.expr, line: str, params: Mapping[str, int | Fraction]) -> None:
+        from cexsearch.model.family_sets import read_class
+
         level: list[ast.AST] = [node]
         for _ in range(MAX_DEPTH):
             level = [child for parent in level for child in ast.iter_child_nodes(parent)]
@@ -101,6 +105,8 @@ class Family:
     @property
     def coordinates(self) -> tuple[str, ...]:
         """The variables that stand for the point, in the formulas of the parts."""
+        from cexsearch.model.family_sets import COORDINATES
+
         return COORDINATES[: self.dimension]
 
     def locate(self, point: Any) -> tuple[int, ...]:

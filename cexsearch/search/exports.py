@@ -2,7 +2,7 @@
 
 from cexsearch.encode.circuit import FALSE, TRUE
 from cexsearch.encode.formula import Formula
-from cexsearch.encode.universes import Matrix, bit
+from cexsearch.encode.universes import bit
 from cexsearch.model.classes import ConceptClass, points_of, set_text
 from cexsearch.model.errors import InputError
 from cexsearch.model.query import Node
@@ -24,7 +24,7 @@ def clauses(query: Node, n: int, break_symmetry: bool) -> Clauses:
             "this query has no complete formula: part of it is searched by refinement, one candidate at a time, so"
             " a model of the rest need not be a witness. `find --proof --save FILE` keeps the final formula of a `none`"
         )
-    lines = formula.U.lines if isinstance(formula.U, Matrix) else formula.U.rows
+    lines = formula.U.lines
     meanings = {TRUE: "always true"}
     for i, (guard, h) in enumerate(lines):
         if isinstance(h, int):

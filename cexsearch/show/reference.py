@@ -70,3 +70,14 @@ def listing() -> str:
         "that contain it, CLOS(S) their intersection, and the points outside CLOS(S) are exterior.\n"
     )
     return "\n".join([*lines, terms])
+
+
+def markdown() -> str:
+    """The tables of docs/reference.md."""
+    lines = []
+    for title, rows in sections().items():
+        lines += ["", f"## {title}", "", f"| {' | '.join(rows[0])} |", "| --- " * len(rows[0]) + "|"]
+        for name, meaning, *flags in (row.values() for row in rows):
+            cells = [f"`{name}`", meaning.replace("|", r"\|"), *("yes" * flag for flag in flags)]
+            lines.append(f"| {' | '.join(cells)} |")
+    return "\n".join([*lines, ""])
