@@ -41,7 +41,9 @@ def test_examples(page, command, tmp_path, monkeypatch):
         ):
             done = command(*shlex.split(line, comments=True))
             assert done.status == 0, done.err
-            assert not shown.strip() or doctest.OutputChecker().check_output(shown, done.out, FLAGS), done.out
+            assert not shown.strip() or doctest.OutputChecker().check_output(
+                re.sub(r"\s*\.\.\.\s*", "...", shown), done.out, FLAGS
+            ), done.out
 
 
 def test_the_reference_is_the_registry():

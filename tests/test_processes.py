@@ -34,7 +34,8 @@ def children(pid):
 def working(process):
     """Its workers, once it has shown progress."""
     assert process.stderr.readline().startswith("[")
-    assert (workers := children(process.pid))
+    workers = children(process.pid)
+    assert workers
     return workers
 
 

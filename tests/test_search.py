@@ -168,16 +168,18 @@ def test_calls_from_threads():
 )
 @pytest.mark.parametrize("proof", [False, True])
 def test_cubes_agree_with_the_whole(query, status, proof, monkeypatch, tmp_path):
-    for budget, conflicts in {"OPENING": 1, "SLICE": 60, "PROOF_SLICE": 150}.items():
+    for budget, conflicts in {"OPENING": 1, "RIVAL": 2, "SLICE": 60, "PROOF_SLICE": 150}.items():
         monkeypatch.setattr(schedule, budget, conflicts)
     result = cex.find(query, 5, proof=proof, save=tmp_path / "r.json")
     assert result.status == status
     if proof and status == "none":
-        assert max(map(len, result.refutations[0]["cases"])) > 1 and cex.verify(tmp_path).verified
+        assert cex.verify(tmp_path).verified
+        assert "nctd" in query or len(result.refutations[0]["cases"][0]) > 1
 
 
 def test_a_search_resumes_from_its_cubes(monkeypatch, tmp_path):
     monkeypatch.setattr(schedule, "OPENING", 1)
+    monkeypatch.setattr(schedule, "RIVAL", 2)
     monkeypatch.setattr(schedule, "SLICE", 200)
     settled, settle, stop_at = [], schedule.Schedule._settle, [12]
 

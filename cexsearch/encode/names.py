@@ -1,8 +1,8 @@
 """A name of the registry, on a universe: by its direct encoding where it has one, and else by refinement."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import cache, partial
+from functools import cached_property, partial
 from typing import Any
 
 from cexsearch.encode import separability, shattering, structure, teaching, wide
@@ -19,7 +19,7 @@ from cexsearch.solve.sat import Sat
 
 #: Importing these fills the tables.
 TOPICS = (separability, shattering, structure, teaching)
-GROWTH_CONFLICTS = 300
+GROWTH_CONFLICTS, DECIDING_CONFLICTS = 300, 10_000
 
 
 def _refined(U: Universe, name: str, truth: Callable[[ConceptClass], bool], grow: Grow | None = None) -> int:
@@ -65,7 +65,8 @@ def _reaches(U: Universe, name: str, k: Any) -> int:
             return U.c.explain(_refined(U, name, truth), lambda: clauses)
         if name in AT_MOST:
             clauses = AT_MOST[name](listed(U), k - 1)
-            return -U.c.explain(-_refined(U, name, truth, _grower(listed(U), name, k - 1)), lambda: clauses)
+            bounded = _AtMost(listed(U), name, k - 1)
+            return -U.c.explain(-_refined(U, name, bounded.exceeded, bounded.grow), lambda: clauses)
     span = REGISTRY[name].span
     if isinstance(U, Matrix) and span and name in LITERALS:
         with suppress(Unencodable):
@@ -81,22 +82,33 @@ def _has_subclass(U: Universe, name: str, k: int) -> list[Clause]:
     return [[guard for guard, _ in part.rows], [LITERALS[name](part, k)], *inside]
 
 
-def _grower(U: Listed, name: str, k: int) -> Grow:
-    """Adds concepts while the number stays at most k, on one solver that keeps what it learns."""
+class _AtMost:
+    """Whether a number is at most k on subclasses of a universe, by one solver that keeps what it learns."""
 
-    @cache
-    def formula() -> tuple[Listed, Sat]:
+    def __init__(self, U: Listed, name: str, k: int) -> None:
+        self.U, self.name, self.k = U, name, k
+
+    @cached_property
+    def _formula(self) -> tuple[Listed, Sat]:
         c = Circuit()
-        free = Listed(c, U.n, {h: c.fresh() for h in U.members}, len(U.members))
-        for clause in AT_MOST[name](free, k):
+        free = Listed(c, self.U.n, {h: c.fresh() for h in self.U.members}, len(self.U.members))
+        for clause in AT_MOST[self.name](free, self.k):
             c.add(clause)
         return free, Sat(c.clauses)
 
-    def grow(masks: set[int]) -> set[int]:
-        free, solver = formula()
+    def _solve(self, masks: Iterable[int], conflicts: int) -> bool | None:
+        free, solver = self._formula
+        return solver.solve([free.member(h) for h in masks], conflicts)
+
+    def exceeded(self, H: ConceptClass) -> bool:
+        """The exact value is the last resort, as it also takes showing that no smaller k will do."""
+        answer = self._solve(H.masks, DECIDING_CONFLICTS)
+        return bool(measure(self.name, H).value > self.k) if answer is None else not answer
+
+    def grow(self, masks: set[int]) -> set[int]:
+        """Add concepts while the number stays at most k."""
+        free, solver = self._formula
         for h in free.members:
-            if h not in masks and solver.solve([free.member(g) for g in (*masks, h)], GROWTH_CONFLICTS):
+            if h not in masks and self._solve((*masks, h), GROWTH_CONFLICTS):
                 masks = set(free.decode(Model(solver.literals())))
         return masks
-
-    return grow

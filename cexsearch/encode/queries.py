@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import product
 from math import ceil, comb
+from operator import neg
 from typing import Any
 
 from cexsearch.check.evaluate import Bindings, Lookup, evaluate
@@ -26,6 +27,9 @@ from cexsearch.properties import REGISTRY
 from cexsearch.properties.operators import dual
 from cexsearch.properties.sets import subsets
 
+#: What must hold for a loop to reach an item.
+Guards = tuple[int, ...]
+
 
 class Encoder:
     def __init__(self, universe: Universe, lookup: Lookup) -> None:
@@ -44,6 +48,8 @@ class Encoder:
     def value(self, node: Node, bindings: Bindings) -> Any:
         if node.op == "var":
             return bindings[node.value]
+        if node.op == "const" and node.kind == "number":
+            return Sum(node.value)
         return self.literal(node, bindings) if node.kind == "bool" else self._remembered(node, bindings)
 
     def _remembered(self, node: Node, bindings: Bindings) -> Any:
@@ -69,20 +75,24 @@ class Encoder:
         if op == "const":
             return self._constant(node.kind, node.value)
         if op in ("and", "or"):
-            sign, parts = 1 if op == "and" else -1, [TRUE]
+            sign, parts = 1 if op == "and" else -1, []
             for arg in node.args:
-                if parts[-1] != FALSE:
-                    parts.append(sign * self.literal(arg, bindings))
-            return sign * c.all(parts)
+                if (part := sign * self.literal(arg, bindings)) == FALSE:
+                    return sign * FALSE
+                parts += [part] * (part != TRUE)
+            return sign * c.all(parts) if parts else sign * TRUE
         if op in ("python", "dual", "construct"):
             raise Unencodable
         if op == "property" and node.args[0].op == "dual" and REGISTRY[node.value].span:
             return self._of_dual(node.value, self.value(node.args[0].args[0], bindings))
         if node.args[-1].op == "for":
             body, *loops = node.args
-            return self._aggregate(
-                node, [(guard, self.value(body, inner)) for guard, inner in self._loop(loops, bindings)]
-            )
+            items = ((guards, self.value(body, inner)) for guards, inner in self._loop(loops, bindings))
+            if op in ("all", "any"):
+                sign = 1 if op == "all" else -1
+                open_items = ((guards, sign * value) for guards, value in items if sign * value != TRUE)
+                return sign * c.every([value, *map(neg, guards)] for guards, value in open_items)
+            return self._aggregate(node, [(c.all(guards), value) for guards, value in items])
         return self._apply(node, [self.value(arg, bindings) for arg in node.args])
 
     def _constant(self, kind: str, value: Any) -> Any:
@@ -102,24 +112,22 @@ class Encoder:
 
         return Sum.of(Amount(range(names.most(name, U.limit, U.n) + 1), reaches))
 
-    def _loop(self, loops: list[Node], bindings: Bindings) -> Iterator[tuple[int, Bindings]]:
+    def _loop(
+        self, loops: list[Node], bindings: Bindings, guards: Guards = ()
+    ) -> Iterator[tuple[Guards, Bindings]]:
         variable, over, condition = loops[0].args
         items = self.value(over, bindings)
         if over.kind == "set":
             items = [(bit(items, x), x) for x in range(width(items))]
         for present, item in items.rows if over.kind == "class" else items:
             inner = {**bindings, variable.value: item}
-            if present != FALSE and (guard := self.c.all([present, self.literal(condition, inner)])) != FALSE:
-                for deeper, innermost in self._loop(loops[1:], inner) if loops[1:] else [(TRUE, inner)]:
-                    yield self.c.all([guard, deeper]), innermost
+            passes = self.literal(condition, inner) if condition.args or condition.op != "and" else TRUE
+            if FALSE not in (more := (*guards, present, passes)):
+                yield from self._loop(loops[1:], inner, more) if loops[1:] else [(more, inner)]
 
     def _aggregate(self, node: Node, items: list[tuple[int, Any]]) -> Any:
         c = self.c
         match node.op, node.kind:
-            case "all", _:
-                return c.every([-guard, value] for guard, value in items)
-            case "any", _:
-                return -c.every([-guard, -value] for guard, value in items)
             case "sum", _:
                 return total(self.arithmetic.guarded(guard, value) for guard, value in items)
             case (("least" | "greatest"), _):
@@ -155,6 +163,8 @@ class Encoder:
                 return c.all([sets.subclass_of(first, last), sets.subclass_of(last, first)])
             case "same":
                 return same(c, *args)
+            case "len" if isinstance(first, int):
+                return Sum(first.bit_count())
             case "len":
                 return (
                     names.value(first, "size")

@@ -225,12 +225,13 @@ class _Parser:
                 "`H`, `X` and `N` are reserved; a definition sees H by itself"
             )
         scope = dict(zip(names, args, strict=True))
-        return replace(
-            self, source=source, current=current, scope=scope, inside=(*self.inside, name), depth=depth
-        ).read(body)
+        inside = (*self.inside, name)
+        return replace(self, source=source, current=current, scope=scope, inside=inside, depth=depth).read(
+            body
+        )
 
     def _aggregate(self, op: str, tree: ast.GeneratorExp | ast.ListComp | ast.SetComp) -> Node:
-        inner, loops = self, []
+        inner, loops = self, list[Node]()
         for loop in tree.generators:
             target = self.source.place(loop.target)
             if not isinstance(loop.target, ast.Name) or loop.target.id in RESERVED or loop.is_async:

@@ -55,6 +55,17 @@ class Node:
     value: Any = None
     place: Place = field(default=Place("", 0, 0), compare=False, repr=False)
 
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.op, self.args, self.value))
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Hashes differ from one process to the next."""
+        return {key: value for key, value in vars(self).items() if key != "_hash"}
+
     def walk(self) -> Iterator[Node]:
         """This node and all below it."""
         stack = [self]

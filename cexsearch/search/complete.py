@@ -16,9 +16,11 @@ from cexsearch.search.narrow import widen
 from cexsearch.search.problem import Cube, Outcome, Problem
 from cexsearch.search.rewrite import cases
 from cexsearch.search.simplify import simplify
-from cexsearch.search.solving import TO_REFUTE, Solving, fast_lookup, seeded
+from cexsearch.search.solving import TO_FIND, TO_REFUTE, Solving, fast_lookup, seeded
 from cexsearch.solve.sat import Prover
 
+#: Conflicts spent on a case with the options that suit a witness, before those that suit a refutation.
+GLANCE = 1000
 #: How many cubes a split gives, less one.
 BRANCHES = 20
 
@@ -32,13 +34,14 @@ class Workspace:
         self.cases = cases(self.query, problem.n, self.lookup)
         self.options = TO_REFUTE | seeded(problem.seed)
         self._solvings: dict[tuple[int, Order], Solving] = {}
+        self.glanced: set[int] = set()
         self._fewer: dict[int, Workspace] = {}
 
     def solving(self, case: int, order: Order = "patterns") -> Solving:
         if (case, order) not in self._solvings:
             formula = Formula(*self.cases[case], self.lookup, order)
             self._solvings[case, order] = Solving(
-                formula, self.options if order else seeded(self.problem.seed)
+                formula, self.options if order else TO_FIND | seeded(self.problem.seed)
             )
         return self._solvings[case, order]
 
@@ -103,6 +106,11 @@ def conquer(problem: Problem, case: int, cube: Cube, conflicts: int, split: bool
     solving = space.solving(case)
     before, c = solving.effort, solving.formula.c
     outcome = Outcome()
+    if not cube and case not in space.glanced:
+        space.glanced.add(case)
+        glance = Solving(solving.formula, TO_FIND | seeded(problem.seed))
+        if (answer := glance.solve((), GLANCE)) or (answer is False and not problem.prove):
+            return Outcome(widen(glance.witness(), problem.n) if answer else None, not answer, glance.effort)
     # With no refinement to do, the solver that writes the proof may as well be the first.
     answer = False if problem.prove and not c.needs_refinement else solving.solve(cube, conflicts)
     if answer:

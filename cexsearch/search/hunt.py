@@ -17,7 +17,7 @@ from cexsearch.search.complete import Workspace, workspace
 from cexsearch.search.groups import small_groups
 from cexsearch.search.narrow import widen
 from cexsearch.search.problem import Group, Outcome, Problem, Try
-from cexsearch.search.solving import Solving, seeded
+from cexsearch.search.solving import TO_FIND, Solving, seeded
 
 MAX_NAMED_ORDER = 5040
 #: Groups are tried first that leave about this many orbits, times the square root of the possible concepts.
@@ -34,19 +34,22 @@ def attempt(problem: Problem, what: Try, conflicts: int) -> Outcome:
     if what.kind in ("begin", "list"):
         tries = _first_tries(space) if what.kind == "begin" else _more_groups(space, what)
         return Outcome(closed=True, effort=1000 if what.kind == "begin" else 50_000, tries=tries)
-    case, assumptions, before = space.on(what.points).cases[what.case], [], 0
-    if what.kind == "group":
-        solving = Solving(
-            Formula(case.query, len(what.group[0][0]), space.lookup, None, _closure(what.group)),
-            seeded(problem.seed),
-        )
-    elif what.kind == "near":
+    case, options = space.on(what.points).cases[what.case], seeded(problem.seed + what.variant * conflicts)
+    if what.kind == "near":
         solving = space.solving(what.case, None)
-        assumptions, before = _keep_most(solving.formula, problem, what.variant), solving.effort
+        before = solving.effort
+        answer = solving.solve(_keep_most(solving.formula, problem, what.variant), conflicts)
     else:
-        formula = Formula(*case, space.lookup, None if what.variant else "patterns")
-        solving = Solving(formula, seeded(problem.seed + what.variant * conflicts))
-    answer = solving.solve(assumptions, conflicts)
+        if what.kind == "group":
+            formula = Formula(case.query, len(what.group[0][0]), space.lookup, None, _closure(what.group))
+        else:
+            formula = Formula(*case, space.lookup, None if what.variant else "patterns")
+        # Neither way of solving is always the better one.
+        solving = Solving(formula, TO_FIND | options)
+        before, answer = 0, solving.solve((), conflicts // 3)
+        if answer is None:
+            before, solving = -solving.effort, Solving(formula, options)
+            answer = solving.solve((), conflicts)
     witness = _padded(widen(solving.witness(), what.points), space) if answer else None
     return Outcome(witness, answer is not None, solving.effort - before + 1000)
 

@@ -1,7 +1,7 @@
 """Decides one problem, by sharing a crew between the complete search and the hunt for a witness."""
 
 import heapq
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, cast
@@ -12,7 +12,9 @@ from cexsearch.search.problem import Cube, Outcome, Problem, Try
 from cexsearch.workers.crew import Crew
 
 #: Conflicts for the first look at a case, for each cube after that, and for a cube whose proof is wanted.
-OPENING, SLICE, PROOF_SLICE = 2_000, 30_000, 60_000
+OPENING, SLICE, PROOF_SLICE = 1_500, 30_000, 60_000
+#: Conflicts for a whole case, once it has been split.
+RIVAL = 40_000
 #: Conflicts for a first try at a witness. Each retry gets `RETRY` times as many, and waits as much longer.
 FIRST_TRY, RETRY = 1_200, 4
 #: Past this many possible concepts, the complete search settles only easy questions.
@@ -25,7 +27,7 @@ class Piece(NamedTuple):
     case: int
     cube: Cube
     conflicts: int
-    #: Its part of the whole search, if all the cubes of a split are alike.
+    #: Its part of the whole search, if all the cubes of a split are alike; 0 for a rival of the cubes.
     share: float
 
 
@@ -45,7 +47,8 @@ class Schedule:
         self._formulas: dict[int, str] = {}
         self._tries: list[tuple[Try, int]] = [(Try(0, "begin"), FIRST_TRY)]
         self._effort = {"piece": 0, "try": 0}
-        self._open = self._closed = self._choices = 0
+        self._open = Counter[int]()
+        self._closed = self._choices = 0
         self._done = 0.0
 
     def glance(self) -> ConceptClass | None:
@@ -63,12 +66,13 @@ class Schedule:
     def decide(self) -> ConceptClass | None:
         """A witness, or None when every case has been refuted."""
         choices = self.crew.call("cexsearch.search.complete:survey", self.problem)
-        self._open = cases = len(choices)
+        cases = len(choices)
+        self._open.update(range(cases))
         self._choices = max(choices) if min(choices) else LARGE
         self.proofs = [[] for _ in range(cases)]
         self._pieces = deque(Piece(case, (), OPENING, 1 / cases) for case in range(cases))
         try:
-            while self._open:
+            while self._open.total():
                 while (
                     len(self.crew.running) < (self.crew.jobs if self.crew.elapsed > ALONE else 1)
                     and self._start()
@@ -110,7 +114,7 @@ class Schedule:
         elif self._pieces:
             piece = self._pieces.popleft()
             # A proof is solved afresh for each cube, so there a case gets a full slice before it is split.
-            split = not self.problem.prove or piece.conflicts > OPENING
+            split = piece.share > 0 and (not self.problem.prove or piece.conflicts > OPENING)
             self.crew.start(
                 ("piece", piece), "cexsearch.search.complete:conquer", self.problem, *piece[:3], split
             )
@@ -126,15 +130,27 @@ class Schedule:
             heapq.heappush(self._tries, (what._replace(rank=(what.rank + 1) * RETRY), conflicts * RETRY))
 
     def _settle(self, piece: Piece, outcome: Outcome) -> None:
+        if not piece.share and outcome.closed:
+            self._open[piece.case] = 0
+            self._pieces = deque(other for other in self._pieces if other.case != piece.case)
+        if not piece.share or not self._open[piece.case]:
+            return
         if outcome.files and outcome.record and self.keep:
             self.keep(outcome.record["cnf"], *outcome.files)
         if outcome.formula:
             self._formulas[piece.case] = outcome.formula
         formula = self._formulas.get(piece.case)
+        if not (
+            piece.cube or outcome.closed or self.problem.prove or self._recall(piece)
+        ) and outcome.cubes != [()]:
+            # Some formulas gain nothing from cubes, so the whole gets one more slice, in a race with them.
+            self._pieces.append(Piece(piece.case, (), RIVAL, 0))
         if formula and (outcome.closed or len(outcome.cubes) > 1) and not self._recall(piece):
             self.journal.record(self.problem, formula, piece.cube, outcome)
         self._apply(piece, self._recall(piece) or outcome)
-        self.report(f"{self._closed} cubes closed and {self._open} open, roughly {self._done:.0%} done")
+        self.report(
+            f"{self._closed} cubes closed and {self._open.total()} open, roughly {self._done:.0%} done"
+        )
 
     def _recall(self, piece: Piece) -> Outcome | None:
         return self.journal.recall(self.problem, self._formulas.get(piece.case, ""), piece.cube)
@@ -144,7 +160,7 @@ class Schedule:
         todo = [(piece, outcome)]
         while todo:
             piece, outcome = todo.pop()
-            self._open += len(outcome.cubes) - 1
+            self._open[piece.case] += len(outcome.cubes) - 1
             if outcome.closed:
                 self._closed, self._done = self._closed + 1, self._done + piece.share
                 self.proofs[piece.case] += [outcome.record] if outcome.record else []
@@ -153,7 +169,7 @@ class Schedule:
             usual = PROOF_SLICE if self.problem.prove else SLICE
             for cube in outcome.cubes:
                 conflicts = max(usual, 2 * piece.conflicts) if cube == piece.cube else usual
-                child = Piece(piece.case, cube, conflicts, piece.share / len(outcome.cubes))
+                child = Piece(piece.case, cube, conflicts, max(1e-300, piece.share / len(outcome.cubes)))
                 if cube != piece.cube and (known := self._recall(child)):
                     todo.append((child, known))
                 else:  # last in line, so that no hard case or cube holds up an easy one

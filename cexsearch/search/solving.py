@@ -17,7 +17,9 @@ from cexsearch.workers.caller import ask
 
 #: Refuting a candidate counts as this many conflicts.
 ROUND = 20
-#: Measured on hard formulas that have no model.
+#: CaDiCaL's options, for formulas that have a model and for hard ones that have none. The first starts from
+#: the empty class and stays near its best assignment; the second restarts often and forgets much.
+TO_FIND = {"stabilizeonly": 1, "phase": 0}
 TO_REFUTE = {"stabilize": 0, "chrono": 0, "reduceint": 100, "reducetarget": 90}
 
 
