@@ -1,7 +1,6 @@
 """The checker: a query's value on a class, by the plain definitions alone."""
 
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 from cexsearch.check.certificates import Certificates
@@ -17,12 +16,17 @@ class Checker:
     def __init__(self, certificates: Certificates, predicate: Callable[[str, ConceptClass], Any]) -> None:
         """`predicate(name, H)` evaluates the user's Python functions."""
         self.certificates, self._predicate = certificates, predicate
-        self.lookup = cache(self._lookup)
+        self.findings: dict[Any, Finding] = {}
+
+    def lookup(self, name: str, H: ConceptClass | Family, args: tuple[Any, ...]) -> Finding:
+        if (key := (name, H, args)) not in self.findings:
+            self.findings[key] = self._find(*key)
+        return self.findings[key]
 
     def value(self, node: Node, H: ConceptClass | Family) -> Any:
         return evaluate(node, H, self.lookup)
 
-    def _lookup(self, name: str, H: ConceptClass | Family, args: tuple[Any, ...]) -> Finding:
+    def _find(self, name: str, H: ConceptClass | Family, args: tuple[Any, ...]) -> Finding:
         if isinstance(H, Family):
             from cexsearch.check import families
 

@@ -1,10 +1,12 @@
 """Checks a saved result again, with no solver."""
 
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from typing import IO, Any, Literal, NamedTuple
 
 from cexsearch.check.certificates import Certificates
 from cexsearch.check.checker import Checker
+from cexsearch.check.evaluate import evaluate
 from cexsearch.check.lrat import BadProof
 from cexsearch.check.proofs import check_refutation
 from cexsearch.language.context import Context
@@ -32,6 +34,8 @@ def verify(
     """`supplied` names the Python predicates at hand, and `opened` reads the proof files if any were kept."""
     if missing := sorted(set(result.assumptions) - set(supplied)):
         return Verdict("unchecked", f"the Python predicate `{missing[0]}` was not supplied again")
+    if result.claim is not None and result.query != f"not ({result.claim})":
+        return Verdict("failed", "the query is not the negation of the claim")
     try:
         if result.witness and (fault := _fault_in_witness(result, predicate)):
             return Verdict("failed", fault)
@@ -71,6 +75,12 @@ def _fault_in_witness(result: Result, predicate: Callable[[str, ConceptClass], A
         return "the witness does not satisfy the query"
     if isinstance(H, ConceptClass) and H.points in result.none_on:
         return f"it has a witness on {H.points} points, and also says that there is none"
+    if isinstance(H, ConceptClass) and H.points not in result.scope.get("points", [H.points]):
+        return "the witness is outside the scope"
+    for text, value in result.values.items():
+        with suppress(KeyError):  # the query's truth did not depend on it
+            if to_json(evaluate(parse(text, context), H, lambda *call: checker.findings[call])) != value:
+                return f"the witness does not have the recorded value of {text}"
     if result.objective and result.objective.expression:
         check_class(goal := expect(parse(result.objective.expression, context), "number"), H)
         if checker.value(goal, H) != result.objective.value:

@@ -102,7 +102,8 @@ class Arithmetic:
 
     def _tree(self, terms: tuple[tuple[Amount | int, Number], ...]) -> Amount:
         if terms not in self._trees:
-            if half := self._cut([term for term, _ in terms]):
+            if len(terms) > 1:
+                half = self._cut([term for term, _ in terms])
                 self._trees[terms] = self._add(self._tree(terms[:half]), self._tree(terms[half:]))
             else:
                 term, k = terms[0]
@@ -113,14 +114,11 @@ class Arithmetic:
 
     def _cut(self, terms: list[Amount | int]) -> int:
         """Concepts are split by their last point, so that the partial sums count subclasses that mean something."""
-        first, last = (
-            self.c.concepts.get(term, 0) if isinstance(term, int) else 0 for term in (terms[0], terms[-1])
-        )
-        if first < last:
-            shift = (first ^ last).bit_length() - 1
-            masks = (self.c.concepts.get(term, last) if isinstance(term, int) else last for term in terms)
-            return next(i for i, mask in enumerate(masks) if mask >> shift == last >> shift)
-        return len(terms) // 2
+        masks = [self.c.concepts.get(term, -1) if isinstance(term, int) else -1 for term in terms]
+        if masks[0] < 0 or masks != sorted(masks):
+            return len(terms) // 2
+        shift = (masks[0] ^ masks[-1]).bit_length() - 1
+        return bisect_left(masks, masks[-1] >> shift << shift)
 
     def _add(self, a: Amount, b: Amount) -> Amount:
         """A node of a totalizer."""

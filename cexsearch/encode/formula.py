@@ -50,7 +50,7 @@ def candidates(query: Node, n: int, lookup: Lookup) -> list[int] | None:
     if n > NARROW_POINTS and size is not None and size <= FEW_CONCEPTS and n <= MAX_WIDE_POINTS:
         return None
     for k in sizes:
-        if isinstance(k, int) and n <= MAX_WIDE_POINTS and comb(n, k) <= MAX_CANDIDATES:
+        if isinstance(k, int) and k >= 0 and n <= MAX_WIDE_POINTS and comb(n, k) <= MAX_CANDIDATES:
             return sorted(map(mask_of, combinations(range(n), k)))
     if 1 << n <= MAX_CANDIDATES:
         return list(range(1 << n))

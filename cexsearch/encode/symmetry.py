@@ -31,10 +31,11 @@ class Invariance:
         self._flips_with(query)
 
     def allows(self, move: Move) -> bool:
+        if not self.renaming:
+            return move == Move(tuple(range(self.n)))
         plain = Move(move.images) if move.flips else move
         return (
-            (self.renaming or move.images == tuple(range(self.n)))
-            and ((self.renaming and self.flips) or not move.flips)
+            (self.flips or not move.flips)
             and all(move.set(A) == A for A in self._sets)
             and all(move_class(C, move if compared else plain) == C for C, compared in self._classes)
         )
@@ -55,7 +56,9 @@ class Invariance:
         spaces = {self._space(arg) for arg in _loops_first(node)} - {None}
         takes_class = node.op in ("property", "python", "domain", "dual", "flip", "unions", "intersections")
         off_domain = takes_class and node.args[0].op == "const" and node.args[0].value.points != self.n
-        if len(spaces) > 1 or off_domain or (node.op == "python" and not node.value.renaming):
+        # Sets that are collected from a loop over traces come from a different trace each time.
+        pooled = node.op == "collect" and any(space and not space.free <= node.free for space in spaces)
+        if len(spaces) > 1 or pooled or off_domain or (node.op == "python" and not node.value.renaming):
             self.renaming = False
         if node.op in ("dual", "trace"):
             return node

@@ -16,7 +16,9 @@ MAX_PARAMETER = 10_000
 
 
 def _same_truth(a: Node, b: Node, place: Place) -> Node:
-    return kinds.compare("==", kinds.condition(a), kinds.condition(b), place)
+    return kinds.compare(
+        "==", statement("not", kinds.condition(a)), statement("not", kinds.condition(b)), place
+    )
 
 
 def _floor(a: Node, place: Place) -> Node:

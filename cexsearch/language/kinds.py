@@ -1,5 +1,6 @@
 """The typing rules: what each operator accepts, and the node that it makes."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -122,11 +123,19 @@ def domain(cls: Node) -> Node:
     return Node("domain", "set", (expect(cls, "class"),), None, cls.place)
 
 
+def _sources(node: Node) -> Iterator[Node]:
+    """The classes whose points a collection is made of."""
+    if node.op in ("H", *OPERATORS):
+        yield node
+    for arg in node.args:
+        if arg.kind not in ("bool", "number"):
+            yield from _sources(arg)
+
+
 def as_class(node: Node, current: Node | None) -> Node:
     """A collection of sets as a class: it gets the points of the class that it was made from, or else X."""
     if node.kind == "family" or expect(node, "class").op in ("H", "const", "construct", "on", *OPERATORS):
         return node
-    sources = (part for part in node.walk() if part.op in ("H", *OPERATORS) and part.free <= node.free)
-    home = next(sources, current)
+    home = next((part for part in _sources(node) if part.free <= node.free), current)
     points = domain(home) if home else Node("const", "set", (), frozenset())
     return Node("on", "class", (node, points), None, node.place)

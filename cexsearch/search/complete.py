@@ -10,12 +10,12 @@ from cexsearch.encode.circuit import Model
 from cexsearch.encode.formula import Formula, Order, candidates, upper_bound
 from cexsearch.language.limits import MAX_ENCODED_STEPS, check_loops
 from cexsearch.model.errors import InternalError
-from cexsearch.model.query import FALSE, Node
+from cexsearch.model.query import FALSE, H, Node, conjuncts, measured, statement
 from cexsearch.search.hazards import hazards
 from cexsearch.search.narrow import widen
 from cexsearch.search.problem import Cube, Outcome, Problem
 from cexsearch.search.rewrite import cases
-from cexsearch.search.simplify import simplify
+from cexsearch.search.simplify import is_bound, simplify
 from cexsearch.search.solving import TO_FIND, TO_REFUTE, Solving, fast_lookup, seeded
 from cexsearch.solve.sat import Prover
 
@@ -83,8 +83,15 @@ def check_size(query: Node, n: int) -> None:
 def check_defined(query: Node, n: int) -> None:
     """Raise the error of a query that is undefined on some class."""
     lookup = fast_lookup()
+    # These conjuncts choose the universe. No class outside it is ever evaluated.
+    bounds = [
+        part
+        for part in conjuncts(simplify(query, n, lookup))
+        if (is_bound(part) and part.args[0] == measured("size"))
+        or (part.value in ("within", "uniform") and part.args[0] == H and not part.args[1].uses_class)
+    ]
     for hazard in hazards(query):
-        for case in cases(simplify(hazard, n, lookup), n, lookup):
+        for case in cases(simplify(statement("and", *bounds, hazard), n, lookup), n, lookup):
             if (solving := Solving(Formula(*case, lookup))).solve():
                 witness = widen(solving.witness(), n)
                 where = f"\nThat happens on the class {witness}, on {n} point{'s' * (n > 1)}."
@@ -123,7 +130,10 @@ def conquer(problem: Problem, case: int, cube: Cube, conflicts: int, split: bool
     if outcome.witness:
         outcome.witness = widen(outcome.witness, problem.n)
     elif not outcome.closed:
-        outcome.cubes, outcome.formula = _split(solving, cube) if split else [cube], solving.formula.digest
+        outcome.cubes, outcome.formula = (
+            _split(solving, cube) if split else [cube],
+            f"{case} {solving.formula.digest}",
+        )
     return outcome
 
 

@@ -55,7 +55,7 @@ class Outcome:
     closed: bool = False
     #: Roughly in microseconds, but counted and not timed, so that a search can be repeated.
     effort: int = 0
-    #: The cubes that an open cube was split into, and the hash of the formula that they belong to.
+    #: The cubes that an open cube was split into, and the number and hash of the formula that they belong to.
     cubes: list[Cube] = field(default_factory=list)
     formula: str = ""
     tries: list[Try] = field(default_factory=list)

@@ -1,13 +1,14 @@
 """From a solver's class to a result's witness: check it, and improve it. These run in a worker."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any
 
 from cexsearch.check.certificates import Certificates
 from cexsearch.check.checker import Checker
 from cexsearch.check.evaluate import evaluate
 from cexsearch.model.classes import ConceptClass
-from cexsearch.model.errors import InternalError
+from cexsearch.model.errors import InputError, InternalError
 from cexsearch.model.family import Family
 from cexsearch.model.query import Node
 from cexsearch.search.solving import fast_lookup
@@ -47,7 +48,10 @@ def _improve(query: Node, H: ConceptClass, goal: Node | None) -> ConceptClass:
         if not masks or next(steps, None) is None:
             return None
         C = ConceptClass.from_masks(masks, n)
-        return None if not evaluate(query, C, lookup) else evaluate(goal, C, lookup) if goal else len(C)
+        with suppress(InputError):  # the query may be undefined on a class that its bounds exclude
+            if evaluate(query, C, lookup):
+                return evaluate(goal, C, lookup) if goal else len(C)
+        return None
 
     masks, best = set(H.masks), evaluate(goal, H, lookup) if goal else len(H)
 
