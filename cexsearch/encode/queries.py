@@ -83,7 +83,11 @@ class Encoder:
             return sign * c.all(parts) if parts else sign * TRUE
         if op in ("python", "dual", "construct"):
             raise Unencodable
-        if op == "property" and node.args[0].op == "dual" and REGISTRY[node.value].span:
+        if (
+            op == "property"
+            and node.args[0].op == "dual"
+            and (REGISTRY[node.value].span or node.value == "points")
+        ):
             return self._of_dual(node.value, self.value(node.args[0].args[0], bindings))
         if node.args[-1].op == "for":
             body, *loops = node.args
@@ -104,8 +108,8 @@ class Encoder:
 
     def _of_dual(self, name: str, U: Universe) -> Sum:
         """A number that never grows in a trace. A subclass of H is a trace of its dual."""
-        if name == "vc":
-            return names.value(U, "dual_vc")
+        if name in ("vc", "points"):
+            return names.value(U, "dual_vc" if name == "vc" else "size")
 
         def reaches(k: int) -> int:
             return oracle(U, lambda H: self.lookup(name, dual(H), ()).value >= k, trend=1)

@@ -35,22 +35,22 @@ def flip(H: ConceptClass, A: Concept) -> ConceptClass:
 
 def intersections(H: ConceptClass) -> ConceptClass:
     """All intersections of one or more concepts."""
-    return _closure(H, frozenset.intersection)
+    return _closure(H, int.__and__)
 
 
 def unions(H: ConceptClass) -> ConceptClass:
     """All unions of one or more concepts."""
-    return _closure(H, frozenset.union)
+    return _closure(H, int.__or__)
 
 
-def _closure(H: ConceptClass, combine: Callable[[Concept, Concept], Concept]) -> ConceptClass:
-    closed: set[Concept] = set()
-    for h in H:
+def _closure(H: ConceptClass, combine: Callable[[int, int], int]) -> ConceptClass:
+    closed: set[int] = set()
+    for h in H.masks:
         if h not in closed:
             closed |= {h, *(combine(h, g) for g in closed)}
         if len(closed) > MAX_CONCEPTS:
             raise InputError(f"the closure of this class is past the limit of {MAX_CONCEPTS:,} concepts")
-    return ConceptClass(closed, H.points)
+    return ConceptClass.from_masks(closed, H.points)
 
 
 OPERATORS: dict[str, Callable[..., ConceptClass]] = {

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, cast
 from cexsearch.model.classes import ConceptClass
 from cexsearch.search.journal import Journal
 from cexsearch.search.problem import Cube, Outcome, Problem, Try
+from cexsearch.search.progress import Progress
 from cexsearch.workers.crew import Crew
 
 #: Conflicts for the first look at a case, for each cube after that, and for a cube whose proof is wanted.
@@ -27,8 +28,10 @@ class Piece(NamedTuple):
     case: int
     cube: Cube
     conflicts: int
-    #: Its part of the whole search, if all the cubes of a split are alike; 0 for a rival of the cubes.
-    share: float
+    #: The number of splits that led to it.
+    depth: int = 0
+    #: Whether it is a whole case in a race with its own cubes.
+    rival: bool = False
 
 
 @dataclass
@@ -48,8 +51,7 @@ class Schedule:
         self._tries: list[tuple[Try, int]] = [(Try(0, "begin"), FIRST_TRY)]
         self._effort = {"piece": 0, "try": 0}
         self._open = Counter[int]()
-        self._closed = self._choices = 0
-        self._done = 0.0
+        self._choices, self._progress = 0, Progress(0)
 
     def glance(self) -> ConceptClass | None:
         """A witness, if one turns up at the first look."""
@@ -67,10 +69,10 @@ class Schedule:
         """A witness, or None when every case has been refuted."""
         choices = self.crew.call("cexsearch.search.complete:survey", self.problem)
         cases = len(choices)
-        self._open.update(range(cases))
+        self._open, self._progress = Counter(range(cases)), Progress(cases)
         self._choices = max(choices) if min(choices) else LARGE
         self.proofs = [[] for _ in range(cases)]
-        self._pieces = deque(Piece(case, (), OPENING, 1 / cases) for case in range(cases))
+        self._pieces = deque(Piece(case, (), OPENING) for case in range(cases))
         try:
             while self._open.total():
                 while (
@@ -114,7 +116,7 @@ class Schedule:
         elif self._pieces:
             piece = self._pieces.popleft()
             # A proof is solved afresh for each cube, so there a case gets a full slice before it is split.
-            split = piece.share > 0 and (not self.problem.prove or piece.conflicts > OPENING)
+            split = not piece.rival and (not self.problem.prove or piece.conflicts > OPENING)
             self.crew.start(
                 ("piece", piece), "cexsearch.search.complete:conquer", self.problem, *piece[:3], split
             )
@@ -130,10 +132,10 @@ class Schedule:
             heapq.heappush(self._tries, (what._replace(rank=(what.rank + 1) * RETRY), conflicts * RETRY))
 
     def _settle(self, piece: Piece, outcome: Outcome) -> None:
-        if not piece.share and outcome.closed:
+        if piece.rival and outcome.closed:
             self._open[piece.case] = 0
             self._pieces = deque(other for other in self._pieces if other.case != piece.case)
-        if not piece.share or not self._open[piece.case]:
+        if piece.rival or not self._open[piece.case]:
             return
         if outcome.files and outcome.record and self.keep:
             self.keep(outcome.record["cnf"], *outcome.files)
@@ -144,13 +146,11 @@ class Schedule:
             piece.cube or outcome.closed or self.problem.prove or self._recall(piece)
         ) and outcome.cubes != [()]:
             # Some formulas gain nothing from cubes, so the whole gets one more slice, in a race with them.
-            self._pieces.append(Piece(piece.case, (), RIVAL, 0))
+            self._pieces.append(Piece(piece.case, (), RIVAL, rival=True))
         if formula and (outcome.closed or len(outcome.cubes) > 1) and not self._recall(piece):
             self.journal.record(self.problem, formula, piece.cube, outcome)
         self._apply(piece, self._recall(piece) or outcome)
-        self.report(
-            f"{self._closed} cubes closed and {self._open.total()} open, roughly {self._done:.0%} done"
-        )
+        self.report(str(self._progress))
 
     def _recall(self, piece: Piece) -> Outcome | None:
         return self.journal.recall(self.problem, self._formulas.get(piece.case, ""), piece.cube)
@@ -161,16 +161,17 @@ class Schedule:
         while todo:
             piece, outcome = todo.pop()
             self._open[piece.case] += len(outcome.cubes) - 1
+            if not (again := outcome.cubes == [piece.cube]):
+                self._progress.end(piece.depth, len(outcome.cubes))
             if outcome.closed:
-                self._closed, self._done = self._closed + 1, self._done + piece.share
                 self.proofs[piece.case] += [outcome.record] if outcome.record else []
                 continue
             assert outcome.cubes
             usual = PROOF_SLICE if self.problem.prove else SLICE
             for cube in outcome.cubes:
-                conflicts = max(usual, 2 * piece.conflicts) if cube == piece.cube else usual
-                child = Piece(piece.case, cube, conflicts, max(1e-300, piece.share / len(outcome.cubes)))
-                if cube != piece.cube and (known := self._recall(child)):
+                conflicts = max(usual, 2 * piece.conflicts) if again else usual
+                child = Piece(piece.case, cube, conflicts, piece.depth + (not again))
+                if not again and (known := self._recall(child)):
                     todo.append((child, known))
                 else:  # last in line, so that no hard case or cube holds up an easy one
                     self._pieces.append(child)
