@@ -96,7 +96,7 @@ class Grammar:
         arithmetic = [
             *("(<number> + <number>)", "(<number> - <number>)", "(<number> * <number>)", "(<number> / 2)"),
             *("(-2 * <number>)", "min(<number>, <number>)", "max(<number>, <number>)", "(<number> % 2)"),
-            *("(<number> / <number1> if <number1> != 0 else 0)", "(<number> // (1 + abs(<number>)))"),
+            *("(<number> / (<number1> - vc) if <number1> != vc else 0)", "(<number> // (1 + abs(<number>)))"),
             *("(<number> ** 2)", "comb(floor(<number>), 2)", "(<number> if <truth> else <number>)"),
         ]
         loops = ["sum(<number> <for>)", "sum(<truth> <for>)"]
