@@ -24,11 +24,11 @@ from grammar import defined_query
 from test_encodings import agree, listed, matrix
 
 from cexsearch.check.lrat import covers
-from cexsearch.encode.formula import Formula
-from cexsearch.encode.moves import move_class, simple_moves
-from cexsearch.encode.queries import Encoder
-from cexsearch.encode.symmetry import Invariance
-from cexsearch.encode.trends import trend
+from cexsearch.encoders.formula import Formula
+from cexsearch.encoders.moves import move_class, simple_moves
+from cexsearch.encoders.queries import Encoder
+from cexsearch.encoders.symmetry import Invariance
+from cexsearch.encoders.trends import trend
 from cexsearch.language.parse import parse_query
 from cexsearch.search.complete import _split, check_defined
 from cexsearch.search.enumeration import batches
@@ -51,7 +51,7 @@ def give_up(*_):
 
 
 def as_matrix():
-    return patch("cexsearch.encode.formula.NARROW_POINTS", 0)
+    return patch("cexsearch.encoders.formula.NARROW_POINTS", 0)
 
 
 def against_brute_force(text, n, rng):

@@ -9,7 +9,7 @@ from statistics import median
 from timing import header, row, time_cexsearch
 
 import cexsearch as cex
-from cexsearch.properties import REGISTRY
+from cexsearch.definitions import REGISTRY
 
 REPEATS = 9
 #: An argument of each type that a name can take.

@@ -32,6 +32,7 @@ _HOMES = {
     "check.families": ("truncate",),
     "files.classes": ("load", "save"),
     "files.arrays": ("from_numpy", "to_numpy"),
+    "show.reference": ("properties",),
     "model.classes": ("ConceptClass",),
     "model.family": ("Family",),
     "model.grammar": ("Grammar",),
@@ -42,7 +43,7 @@ __all__ = [name for names in _HOMES.values() for name in names]
 
 
 def __getattr__(name: str) -> Any:
-    if name in ("cpac", "learn", "properties"):
+    if name in ("cpac", "learn"):
         return import_module(f"cexsearch.{name}")
     for module, names in _HOMES.items():
         if name in names:
@@ -51,4 +52,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return [*__all__, "cpac", "learn", "properties"]
+    return [*__all__, "cpac", "learn"]

@@ -5,8 +5,8 @@ from functools import cache
 from itertools import permutations
 
 from cexsearch.check.evaluate import evaluate
+from cexsearch.definitions import REGISTRY
 from cexsearch.model.classes import ConceptClass, points_of
-from cexsearch.properties import REGISTRY
 from cexsearch.solve.sat import model_of
 
 

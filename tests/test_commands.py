@@ -6,7 +6,7 @@ import pytest
 
 import cexsearch as cex
 from cexsearch.cli.arguments import GRAMMAR
-from cexsearch.properties import REGISTRY
+from cexsearch.definitions import REGISTRY
 
 
 @pytest.mark.parametrize(
@@ -81,6 +81,7 @@ def test_enumerate_json(command):
 def test_properties_lists_every_name(command):
     out = command("properties").out
     assert all(f"  {entry.signature}\n" in out for entry in REGISTRY.values())
+    assert cex.properties().keys() > REGISTRY.keys()
 
 
 def test_the_grammar_flags_are_its_fields():

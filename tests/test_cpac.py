@@ -8,11 +8,11 @@ import pytest
 
 from cexsearch import cpac
 from cexsearch.cpac import diagonal
+from cexsearch.definitions import REGISTRY
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.constructions import cube, intervals, thresholds
 from cexsearch.model.errors import InputError, Undecided
 from cexsearch.model.family import Family
-from cexsearch.properties import REGISTRY
 
 
 def value(name, H):

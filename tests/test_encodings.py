@@ -5,15 +5,15 @@ from types import SimpleNamespace
 
 import pytest
 from brute import all_classes, plain, random_class
-from test_properties import CALLS
+from test_definitions import CALLS
 
 from cexsearch import ConceptClass
-from cexsearch.encode import names, separability
-from cexsearch.encode.amounts import Arithmetic
-from cexsearch.encode.circuit import TRUE, Circuit
-from cexsearch.encode.registry import LITERALS
-from cexsearch.encode.universes import Listed, Matrix
-from cexsearch.properties import REGISTRY
+from cexsearch.definitions import REGISTRY
+from cexsearch.encoders import names, separability
+from cexsearch.encoders.amounts import Arithmetic
+from cexsearch.encoders.circuit import TRUE, Circuit
+from cexsearch.encoders.registry import LITERALS
+from cexsearch.encoders.universes import Listed, Matrix
 from cexsearch.search.solving import Solving
 
 rng = random.Random(0)

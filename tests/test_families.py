@@ -8,13 +8,13 @@ import pytest
 import z3
 
 from cexsearch.check import families as checker
+from cexsearch.definitions import REGISTRY
 from cexsearch.families import decide, separability
 from cexsearch.families.sentences import Sentences
 from cexsearch.model.errors import InputError, InternalError, Undecided
 from cexsearch.model.family import Family
 from cexsearch.model.findings import INFINITE, to_json
 from cexsearch.model.trees import Tree
-from cexsearch.properties import REGISTRY
 
 COLUMNS = ("vc", "dual_vc", "ldim", "singleton_closed", "ees", "ues", "nonuniform", "fes")
 QUESTIONS = [(name, ()) for name in (*COLUMNS, "threshold", "closure_vc")] + [("fes", (2,))]

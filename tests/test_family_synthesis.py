@@ -7,6 +7,7 @@ import pytest
 
 from cexsearch.check import families as checker
 from cexsearch.check.evaluate import evaluate
+from cexsearch.definitions import REGISTRY
 from cexsearch.families.screen import Screen
 from cexsearch.families.sketch import Sketch
 from cexsearch.families.synthesis import Candidates, synthesize
@@ -15,7 +16,6 @@ from cexsearch.model.errors import InputError
 from cexsearch.model.family import Family
 from cexsearch.model.formulas import holds
 from cexsearch.model.grammar import Exhausted, Grammar
-from cexsearch.properties import REGISTRY
 
 SMALL = Grammar(atoms=2, constant=1, coefficient=1)
 

@@ -9,12 +9,12 @@ from itertools import product
 
 import pytest
 
+from cexsearch.definitions import REGISTRY
+from cexsearch.definitions.operators import flip, intersections, unions
 from cexsearch.measure import FAST, batches, closure, fast, measure, shattered, stars, teaching
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.constructions import cube, hamming_ball, intervals, singletons, thresholds, warmuth
 from cexsearch.model.trees import paths
-from cexsearch.properties import REGISTRY
-from cexsearch.properties.operators import flip, intersections, unions
 
 ROUNDS = int(os.environ.get("CEXSEARCH_MEASURE_ROUNDS", "100"))
 

@@ -3,16 +3,16 @@
 from dataclasses import replace
 
 import pytest
+import test_definitions
 import test_encodings
-import test_properties
 import test_random_queries
 from brute import plain
 
 from cexsearch.check import evaluate
-from cexsearch.encode import formula, refinement, shattering, symmetry, trends
-from cexsearch.encode.moves import Move
-from cexsearch.encode.registry import LITERALS
-from cexsearch.properties import REGISTRY, teaching
+from cexsearch.definitions import REGISTRY, teaching
+from cexsearch.encoders import formula, refinement, shattering, symmetry, trends
+from cexsearch.encoders.moves import Move
+from cexsearch.encoders.registry import LITERALS
 from cexsearch.search import rewrite
 
 
@@ -44,7 +44,7 @@ def caught(monkeypatch):
 )
 def test_a_wrong_invariance_or_bound(caught, name, fact, wrong):
     entry = replace(REGISTRY[name], **{fact: wrong})
-    caught(test_properties.test_declared_invariances_and_bounds, [name], REGISTRY, name, entry)
+    caught(test_definitions.test_declared_invariances_and_bounds, [name], REGISTRY, name, entry)
 
 
 def test_a_wrong_encoding(caught):
@@ -93,7 +93,7 @@ def test_a_wrong_line_in_a_plain_definition(caught):
     def one_sided(h, concepts):
         return [g - h or h - g for g in concepts if g != h]
 
-    caught(test_properties.test_definition_word_for_word, ["td"], teaching, "_differences", one_sided)
+    caught(test_definitions.test_definition_word_for_word, ["td"], teaching, "_differences", one_sided)
 
 
 def test_a_wrong_line_in_the_checker(caught):

@@ -19,15 +19,15 @@ from brute import (
 from test_encodings import agree, listed, matrix
 
 import cexsearch as cex
-from cexsearch.encode.formula import Formula
-from cexsearch.encode.moves import move_class, simple_moves
-from cexsearch.encode.queries import Encoder
-from cexsearch.encode.symmetry import Invariance
-from cexsearch.encode.trends import trend
+from cexsearch.definitions import REGISTRY
+from cexsearch.definitions.operators import trace
+from cexsearch.encoders.formula import Formula
+from cexsearch.encoders.moves import move_class, simple_moves
+from cexsearch.encoders.queries import Encoder
+from cexsearch.encoders.symmetry import Invariance
+from cexsearch.encoders.trends import trend
 from cexsearch.language.parse import parse, parse_query
 from cexsearch.model.classes import ConceptClass, points_of
-from cexsearch.properties import REGISTRY
-from cexsearch.properties.operators import trace
 from cexsearch.search.narrow import enough_points, widen
 from cexsearch.search.rewrite import cases
 from cexsearch.search.simplify import simplify
@@ -147,7 +147,7 @@ def test_symmetry_breaking_keeps_a_class_of_every_orbit(text, n, flips):
     "text", [*queries(5, 12, depth=1, numbers=QUICK), *queries(6, 10, depth=1, pinned=True, numbers=QUICK)]
 )
 def test_the_matrix_with_its_symmetry_breaking(text, monkeypatch):
-    monkeypatch.setattr("cexsearch.encode.formula.NARROW_POINTS", 0)
+    monkeypatch.setattr("cexsearch.encoders.formula.NARROW_POINTS", 0)
     query = simplify(parse_query(f"size <= 3 and {text}"), 4, plain)
     solving, found = Solving(formula := Formula(query, 4, plain)), set()
     while solving.solve():

@@ -7,9 +7,9 @@ import pytest
 from brute import orbit, plain, random_class, up_to_renaming
 
 import cexsearch as cex
-from cexsearch.encode.formula import Formula
-from cexsearch.encode.moves import group_of, move_class
-from cexsearch.encode.symmetry import Invariance
+from cexsearch.encoders.formula import Formula
+from cexsearch.encoders.moves import group_of, move_class
+from cexsearch.encoders.symmetry import Invariance
 from cexsearch.language.parse import parse_query
 from cexsearch.search import schedule, witness
 from cexsearch.search.canonical import canonical

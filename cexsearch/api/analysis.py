@@ -7,6 +7,7 @@ from typing import Any
 
 from cexsearch.api import options
 from cexsearch.api.names import Definitions, Names
+from cexsearch.definitions import REGISTRY
 from cexsearch.language.limits import check_class
 from cexsearch.language.parse import parse, parse_class
 from cexsearch.model.classes import ConceptClass
@@ -14,7 +15,6 @@ from cexsearch.model.errors import InputError, Interrupted, Undecided
 from cexsearch.model.family import FAMILY_NAMES, Family
 from cexsearch.model.query import Node
 from cexsearch.model.results import Analysis
-from cexsearch.properties import REGISTRY
 from cexsearch.workers.crew import Crew
 
 #: With no expressions given: the seconds that one name may take, and all of them together.

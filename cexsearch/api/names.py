@@ -1,20 +1,21 @@
 """The user's own names: definitions, parameters, loaded files and Python predicates."""
 
+import math
 import os
 import random
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from numbers import Integral, Real
+from numbers import Integral, Rational, Real
 from typing import Any
 
+from cexsearch.definitions.operators import flip
 from cexsearch.language.context import Context
 from cexsearch.language.source import Source
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError
 from cexsearch.model.family import Family
 from cexsearch.model.query import Node, Predicate
-from cexsearch.properties.operators import flip
 
 Function = Callable[[ConceptClass], Any]
 Definitions = Mapping[str, str | Function]
@@ -92,6 +93,8 @@ class Names:
         value = self.functions[name](H)
         if isinstance(value, bool) or not isinstance(value, Real):
             return bool(value)
+        if not isinstance(value, Rational) and not math.isfinite(value):
+            raise InputError(f"`{name}` gave {value} for {H}; it must give a truth or a finite number")
         return int(value) if isinstance(value, Integral) else Fraction(str(value))
 
     def assumptions(self, nodes: list[Node], counts: list[int]) -> dict[str, list[str]]:

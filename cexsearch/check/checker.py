@@ -5,11 +5,11 @@ from typing import Any
 
 from cexsearch.check.certificates import Certificates
 from cexsearch.check.evaluate import evaluate
+from cexsearch.definitions import REGISTRY
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.family import Family
 from cexsearch.model.findings import Finding
 from cexsearch.model.query import Node
-from cexsearch.properties import REGISTRY
 
 
 class Checker:

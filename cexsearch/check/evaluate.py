@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from functools import lru_cache, reduce
 from typing import Any
 
+from cexsearch.definitions import REGISTRY
+from cexsearch.definitions.operators import MAX_CONCEPTS, OPERATORS
+from cexsearch.definitions.sets import subsets
 from cexsearch.language.calls import check_parameter
 from cexsearch.model.arithmetic import COMPARISONS, OPERATIONS, calculate
 from cexsearch.model.classes import Concept, ConceptClass
 from cexsearch.model.constructions import CONSTRUCTIONS
 from cexsearch.model.findings import Finding
 from cexsearch.model.query import Node
-from cexsearch.properties import REGISTRY
-from cexsearch.properties.operators import MAX_CONCEPTS, OPERATORS
-from cexsearch.properties.sets import subsets
 
 #: The finding for a name, a class and the name's parameters.
 Lookup = Callable[[str, Any, tuple[Any, ...]], Finding]

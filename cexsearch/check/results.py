@@ -81,7 +81,9 @@ def _fault_in_witness(result: Result, predicate: Callable[[str, ConceptClass], A
         with suppress(KeyError):  # the query's truth did not depend on it
             if to_json(evaluate(parse(text, context), H, lambda *call: checker.findings[call])) != value:
                 return f"the witness does not have the recorded value of {text}"
-    if result.objective and result.objective.expression:
+    if result.objective and not result.objective.expression:
+        return "the objective has no expression, so its value cannot be checked"
+    if result.objective:
         check_class(goal := expect(parse(result.objective.expression, context), "number"), H)
         if checker.value(goal, H) != result.objective.value:
             return "the witness does not have the recorded value of the objective"
@@ -99,7 +101,7 @@ def claims(result: Result) -> list[dict[str, Any]]:
 
 
 def _check_proofs(result: Result, opened: Callable[[str, str], IO[bytes]]) -> None:
-    if result.status == "none" and not (result.none_on and result.none_on == result.scope.get("points")):
+    if result.status == "none" and not (result.none_on and result.scope == {"points": result.none_on}):
         raise BadProof("the proofs do not cover the scope")
     for claim in claims(result):
         records = [record for record in result.refutations if record["claim"] == claim]

@@ -12,10 +12,10 @@ from math import lcm
 from operator import and_
 
 from cexsearch.check.automata import Logic
+from cexsearch.definitions import REGISTRY
 from cexsearch.model.classes import ConceptClass, mask_of, points_of
 from cexsearch.model.formulas import Formula, holds, substitute
 from cexsearch.model.grammar import Grammar
-from cexsearch.properties import REGISTRY
 
 #: From weakest to strongest. Each implies those before it.
 LEVELS = ("nothing", "fes", "nonuniform", "ues", "ees")

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import reduce
 
+from cexsearch.definitions import REGISTRY, Property
+from cexsearch.definitions.operators import OPERATORS
 from cexsearch.language import kinds
 from cexsearch.model.constructions import CONSTRUCTIONS
 from cexsearch.model.errors import InputError, Place
 from cexsearch.model.query import Kind, Node, number, statement
-from cexsearch.properties import REGISTRY, Property
-from cexsearch.properties.operators import OPERATORS
 
 MAX_PARAMETER = 10_000
 

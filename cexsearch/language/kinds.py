@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from cexsearch.definitions.operators import OPERATORS
 from cexsearch.model.arithmetic import OPERATIONS, calculate
 from cexsearch.model.classes import MAX_POINTS, ConceptClass
 from cexsearch.model.errors import InputError, Place
 from cexsearch.model.query import Kind, Node, number, statement
-from cexsearch.properties.operators import OPERATORS
 
 DESCRIBED = {
     "bool": "yes or no",

@@ -9,13 +9,13 @@ from itertools import accumulate, count
 from random import Random
 from typing import Any, NamedTuple
 
+from cexsearch.definitions.covering import thinnest_mixture
 from cexsearch.learn.regions import FamilySpace
 from cexsearch.learn.spaces import FiniteSpace, Hypothesis, Points, Space, chance, covering, space_of
 from cexsearch.learn.verdicts import require
 from cexsearch.learn.windows import windows_of
 from cexsearch.model.errors import InputError
 from cexsearch.model.reasons import text_of
-from cexsearch.properties.covering import thinnest_mixture
 
 Mixture = Mapping[Hypothesis, Fraction]
 

@@ -9,9 +9,9 @@ from importlib import import_module
 from math import comb
 from typing import Any
 
+from cexsearch.definitions import REGISTRY
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.findings import Finding
-from cexsearch.properties import REGISTRY
 from cexsearch.solve.sat import model_of
 
 __all__ = ["measure"]

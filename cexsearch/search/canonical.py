@@ -5,7 +5,7 @@ from itertools import permutations
 
 import numpy as np
 
-from cexsearch.encode.moves import Move
+from cexsearch.encoders.moves import Move
 from cexsearch.model.classes import points_of
 
 #: A class on this many points fits in one machine word.

@@ -6,8 +6,8 @@ from dataclasses import replace
 from cexsearch.check.evaluate import evaluate
 from cexsearch.check.lrat import BadProof, tidy
 from cexsearch.check.proofs import dimacs, label, replay_hashed
-from cexsearch.encode.circuit import Model
-from cexsearch.encode.formula import Formula, Order, candidates, upper_bound
+from cexsearch.encoders.circuit import Model
+from cexsearch.encoders.formula import Formula, Order, candidates, upper_bound
 from cexsearch.language.limits import MAX_ENCODED_STEPS, check_loops
 from cexsearch.model.errors import InternalError
 from cexsearch.model.query import FALSE, H, Node, conjuncts, measured, statement
@@ -83,7 +83,7 @@ def check_size(query: Node, n: int) -> None:
 def check_defined(query: Node, n: int) -> None:
     """Raise the error of a query that is undefined on some class."""
     lookup = fast_lookup()
-    # These conjuncts choose the universe. No class outside it is ever evaluated.
+    # These conjuncts choose the universe. A class outside it is no witness, whatever else holds of it.
     bounds = [
         part
         for part in conjuncts(simplify(query, n, lookup))

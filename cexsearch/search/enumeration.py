@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from time import monotonic
 from typing import Any
 
-from cexsearch.encode.formula import Formula
-from cexsearch.encode.moves import Move, generators
-from cexsearch.encode.symmetry import Invariance, lex_leader
-from cexsearch.encode.universes import Listed
+from cexsearch.encoders.formula import Formula
+from cexsearch.encoders.moves import Move, generators
+from cexsearch.encoders.symmetry import Invariance, lex_leader
+from cexsearch.encoders.universes import Listed
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError
 from cexsearch.model.query import Node

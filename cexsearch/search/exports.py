@@ -1,8 +1,8 @@
 """A query as one formula that needs no refinement. These run in a worker."""
 
-from cexsearch.encode.circuit import FALSE, TRUE
-from cexsearch.encode.formula import Formula
-from cexsearch.encode.universes import bit
+from cexsearch.encoders.circuit import FALSE, TRUE
+from cexsearch.encoders.formula import Formula
+from cexsearch.encoders.universes import bit
 from cexsearch.model.classes import ConceptClass, points_of, set_text
 from cexsearch.model.errors import InputError
 from cexsearch.model.query import Node

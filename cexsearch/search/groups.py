@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from itertools import combinations, product
 from math import gcd
 
-from cexsearch.encode.moves import Move, group_of
-from cexsearch.encode.symmetry import Invariance
+from cexsearch.encoders.moves import Move, group_of
+from cexsearch.encoders.symmetry import Invariance
 from cexsearch.model.classes import mask_of
 
 MAX_ORDER = 200

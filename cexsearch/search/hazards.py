@@ -7,9 +7,9 @@ search looks for these first, so that its answer never depends on what an undefi
 from collections.abc import Iterator
 from dataclasses import replace
 
+from cexsearch.definitions import REGISTRY
 from cexsearch.language.calls import MAX_PARAMETER
 from cexsearch.model.query import TRUE, Node, number, statement
-from cexsearch.properties import REGISTRY
 
 
 def hazards(node: Node) -> Iterator[Node]:

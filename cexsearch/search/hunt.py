@@ -5,10 +5,10 @@ from contextlib import suppress
 from itertools import islice
 
 from cexsearch.check.evaluate import evaluate
-from cexsearch.encode.formula import Formula, candidates
-from cexsearch.encode.moves import Move, group_of
-from cexsearch.encode.symmetry import Invariance
-from cexsearch.encode.universes import Listed
+from cexsearch.encoders.formula import Formula, candidates
+from cexsearch.encoders.moves import Move, group_of
+from cexsearch.encoders.symmetry import Invariance
+from cexsearch.encoders.universes import Listed
 from cexsearch.language.limits import least_points
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError

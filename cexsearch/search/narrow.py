@@ -7,12 +7,12 @@ the wrong way. What is left is a witness again, and repeating one of its points 
 
 from math import inf
 
-from cexsearch.encode.formula import upper_bound
-from cexsearch.encode.names import most
-from cexsearch.encode.trends import trend
+from cexsearch.definitions import REGISTRY
+from cexsearch.encoders.formula import upper_bound
+from cexsearch.encoders.names import most
+from cexsearch.encoders.trends import trend
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.query import H, Node, conjuncts
-from cexsearch.properties import REGISTRY
 from cexsearch.search.simplify import is_bound
 
 #: These never fall when points go while the concepts stay apart. One set for each concept keeps them from rising.

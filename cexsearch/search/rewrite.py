@@ -4,10 +4,10 @@ then some case has one. So they serve for existence, and not for counting."""
 from typing import NamedTuple
 
 from cexsearch.check.evaluate import Lookup
-from cexsearch.encode.formula import upper_bound
-from cexsearch.encode.names import most
-from cexsearch.encode.registry import AT_MOST, LARGEST_OF
-from cexsearch.encode.trends import trend
+from cexsearch.encoders.formula import upper_bound
+from cexsearch.encoders.names import most
+from cexsearch.encoders.registry import AT_MOST, LARGEST_OF
+from cexsearch.encoders.trends import trend
 from cexsearch.model.query import FALSE, H, Node, conjuncts, measured, number, statement
 from cexsearch.search.narrow import enough_points
 from cexsearch.search.simplify import is_bound, is_whole, join, simplify

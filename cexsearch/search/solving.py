@@ -5,13 +5,13 @@ from functools import lru_cache
 from typing import Any
 
 from cexsearch.check.evaluate import Lookup
-from cexsearch.encode.circuit import TRUE, Model
-from cexsearch.encode.formula import Formula
+from cexsearch.definitions import REGISTRY
+from cexsearch.encoders.circuit import TRUE, Model
+from cexsearch.encoders.formula import Formula
 from cexsearch.measure import measure
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.family import Family
 from cexsearch.model.findings import Finding
-from cexsearch.properties import REGISTRY
 from cexsearch.solve.sat import Sat
 from cexsearch.workers.caller import ask
 

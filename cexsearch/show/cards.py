@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from html import escape
 
+from cexsearch.definitions.shattering import ldim
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError
 from cexsearch.model.family import Family
 from cexsearch.model.findings import to_json
 from cexsearch.model.results import Result
-from cexsearch.properties.shattering import ldim
 from cexsearch.show import drawings, latex, notebook, runs, text
 
 #: A witness this small gets a deepest shattered tree, whether or not its query asks for one.

@@ -5,10 +5,10 @@ import textwrap
 from collections.abc import Callable
 from typing import Any
 
+from cexsearch.definitions import REGISTRY, Property
+from cexsearch.definitions.operators import OPERATORS
 from cexsearch.model.constructions import CONSTRUCTIONS
 from cexsearch.model.family import FAMILY_NAMES, NAMED_FAMILIES
-from cexsearch.properties import REGISTRY, Property
-from cexsearch.properties.operators import OPERATORS
 
 Row = dict[str, Any]
 
@@ -52,6 +52,12 @@ def sections() -> dict[str, list[Row]]:
             ),
         ],
     }
+
+
+def properties() -> dict[str, str]:
+    """Every name of the query language, with its definition."""
+    rows = (row for rows in sections().values() for row in rows)
+    return {row["name"].partition("(")[0]: f"{row['name']}: {row['definition']}" for row in rows}
 
 
 def listing() -> str:

@@ -138,7 +138,7 @@ class ClusterCrew(Crew):
 def _code() -> str:
     """A cube names variables by number, so it means the same only where the formulas are built alike."""
     home = Path(cexsearch.__file__).parent
-    files = sorted([*home.glob("encode/*.py"), *home.glob("search/*.py")])
+    files = sorted([*home.glob("encoders/*.py"), *home.glob("search/*.py")])
     return (
         f"{cexsearch.__version__} ({hashlib.sha256(b''.join(map(Path.read_bytes, files))).hexdigest()[:8]})"
     )

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
-from cexsearch.encode.amounts import Sum
-from cexsearch.encode.circuit import Clause, Unencodable
-from cexsearch.encode.universes import Listed, Universe
+from cexsearch.encoders.amounts import Sum
+from cexsearch.encoders.circuit import Clause, Unencodable
+from cexsearch.encoders.universes import Listed, Universe
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -4,9 +4,9 @@ as much else as monotonicity allows."""
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from cexsearch.encode.circuit import Model
-from cexsearch.encode.moves import Move, move_class, orbit
-from cexsearch.encode.universes import Listed, Universe
+from cexsearch.encoders.circuit import Model
+from cexsearch.encoders.moves import Move, move_class, orbit
+from cexsearch.encoders.universes import Listed, Universe
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError
 

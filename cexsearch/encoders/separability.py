@@ -5,14 +5,14 @@ from functools import partial
 from itertools import combinations
 from math import ceil, comb, isqrt
 
-from cexsearch.encode.circuit import FALSE, TRUE, Model
-from cexsearch.encode.refinement import checked, oracle
-from cexsearch.encode.registry import LITERALS, into, listed, shared
-from cexsearch.encode.sets import intersections
-from cexsearch.encode.structure import pairs_closed
-from cexsearch.encode.universes import Listed, Universe, singles
+from cexsearch.definitions.covering import thin_list, thinnest_mixture
+from cexsearch.encoders.circuit import FALSE, TRUE, Model
+from cexsearch.encoders.refinement import checked, oracle
+from cexsearch.encoders.registry import LITERALS, into, listed, shared
+from cexsearch.encoders.sets import intersections
+from cexsearch.encoders.structure import pairs_closed
+from cexsearch.encoders.universes import Listed, Universe, singles
 from cexsearch.model.classes import Concept, ConceptClass, mask_of, points_of
-from cexsearch.properties.covering import thin_list, thinnest_mixture
 
 
 @shared

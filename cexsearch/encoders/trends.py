@@ -6,8 +6,8 @@ opposite), 0 (it does not change), or None (anything may happen).
 
 from collections.abc import Iterable
 
+from cexsearch.definitions import REGISTRY
 from cexsearch.model.query import H, Node
-from cexsearch.properties import REGISTRY
 
 Trend = int | None
 

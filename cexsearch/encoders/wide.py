@@ -8,9 +8,9 @@ they might stand.
 from collections.abc import Callable
 from itertools import islice, permutations
 
-from cexsearch.encode.circuit import Clause, Model
-from cexsearch.encode.refinement import Truth, checked
-from cexsearch.encode.universes import Matrix, Universe, bit
+from cexsearch.encoders.circuit import Clause, Model
+from cexsearch.encoders.refinement import Truth, checked
+from cexsearch.encoders.universes import Matrix, Universe, bit
 from cexsearch.model.classes import ConceptClass, mask_of
 
 MAX_PLACEMENTS = 2_000

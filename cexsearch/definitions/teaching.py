@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable
 from itertools import combinations, count
 
+from cexsearch.definitions.cnf import Cnf, Solve
+from cexsearch.definitions.registry import log2, register
+from cexsearch.definitions.sets import hitting_set, least_hitting_set
 from cexsearch.model.classes import Concept, ConceptClass
 from cexsearch.model.findings import Finding
-from cexsearch.properties.cnf import Cnf, Solve
-from cexsearch.properties.registry import log2, register
-from cexsearch.properties.sets import hitting_set, least_hitting_set
 
 
 def _differences(h: Concept, concepts: Iterable[Concept]) -> list[Concept]:

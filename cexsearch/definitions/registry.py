@@ -15,7 +15,7 @@ class Property:
     """A name of the query language.
 
     Searches rely on the invariances and on the bound, so a wrong one gives a false `none`.
-    tests/test_properties.py checks them all by brute force.
+    tests/test_definitions.py checks them all by brute force.
     """
 
     define: Definition

@@ -3,8 +3,8 @@
 import operator
 from collections.abc import Callable
 
-from cexsearch.encode.circuit import FALSE, Circuit
-from cexsearch.encode.universes import Bits, Listed, Universe, bit, bits_of, collect, submasks, width
+from cexsearch.encoders.circuit import FALSE, Circuit
+from cexsearch.encoders.universes import Bits, Listed, Universe, bit, bits_of, collect, submasks, width
 from cexsearch.model.classes import points_of
 
 ON_MASKS: dict[str, Callable[[int, int], int]] = {

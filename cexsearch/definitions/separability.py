@@ -9,12 +9,12 @@ no exterior point, and passes every test.
 from collections.abc import Iterator
 from fractions import Fraction
 
+from cexsearch.definitions.covering import thin_list, thinnest_mixture
+from cexsearch.definitions.operators import intersections
+from cexsearch.definitions.registry import register
+from cexsearch.definitions.sets import hitting_set, least_hitting_set
 from cexsearch.model.classes import Concept, ConceptClass
 from cexsearch.model.findings import Finding
-from cexsearch.properties.covering import thin_list, thinnest_mixture
-from cexsearch.properties.operators import intersections
-from cexsearch.properties.registry import register
-from cexsearch.properties.sets import hitting_set, least_hitting_set
 
 
 def gaps(H: ConceptClass) -> Iterator[tuple[Concept, list[Concept]]]:

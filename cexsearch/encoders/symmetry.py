@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from itertools import islice
 
-from cexsearch.encode.circuit import TRUE, Circuit
-from cexsearch.encode.moves import Move, move_class, simple_moves
+from cexsearch.definitions import REGISTRY
+from cexsearch.encoders.circuit import TRUE, Circuit
+from cexsearch.encoders.moves import Move, move_class, simple_moves
 from cexsearch.model.classes import mask_of
 from cexsearch.model.query import H, Node
 from cexsearch.model.trees import paths
-from cexsearch.properties import REGISTRY
 
 LEX_LENGTH = 60
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any
 
-from cexsearch.encode.circuit import FALSE, TRUE, Circuit, Unencodable
+from cexsearch.encoders.circuit import FALSE, TRUE, Circuit, Unencodable
 from cexsearch.model.arithmetic import COMPARISONS, TooLarge, exact
 from cexsearch.model.findings import Number
 

@@ -12,8 +12,8 @@ from itertools import combinations
 from math import comb
 from typing import Any
 
-from cexsearch.encode.circuit import FALSE, TRUE, Circuit, Model, Unencodable
-from cexsearch.encode.moves import Move
+from cexsearch.encoders.circuit import FALSE, TRUE, Circuit, Model, Unencodable
+from cexsearch.encoders.moves import Move
 from cexsearch.model.classes import mask_of, points_of
 
 Bits = int | tuple[int, ...]

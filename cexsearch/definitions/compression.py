@@ -3,12 +3,12 @@
 from collections.abc import Callable, Hashable
 from itertools import count
 
+from cexsearch.definitions.cnf import Cnf, Solve
+from cexsearch.definitions.registry import log2, register
+from cexsearch.definitions.sets import patterns, subsets
 from cexsearch.model.classes import Concept, ConceptClass
 from cexsearch.model.errors import Undecided
 from cexsearch.model.findings import Finding
-from cexsearch.properties.cnf import Cnf, Solve
-from cexsearch.properties.registry import log2, register
-from cexsearch.properties.sets import patterns, subsets
 
 MAX_POINTS = 12
 

@@ -2,12 +2,12 @@
 
 from functools import cache
 
+from cexsearch.definitions.operators import dual, intersections
+from cexsearch.definitions.registry import log2, register
+from cexsearch.definitions.sets import EMPTY, hereditary, largest, patterns, subsets
 from cexsearch.model.classes import Concept, ConceptClass
 from cexsearch.model.findings import Finding
 from cexsearch.model.trees import Tree, paths
-from cexsearch.properties.operators import dual, intersections
-from cexsearch.properties.registry import log2, register
-from cexsearch.properties.sets import EMPTY, hereditary, largest, patterns, subsets
 
 Steps = tuple[tuple[int, Concept], ...]
 

@@ -8,11 +8,11 @@ from math import comb
 from typing import Literal
 
 from cexsearch.check.evaluate import Lookup, evaluate, members
-from cexsearch.encode.circuit import FALSE, TRUE, Circuit, Model
-from cexsearch.encode.moves import Move
-from cexsearch.encode.queries import Encoder
-from cexsearch.encode.symmetry import Invariance, lex_leader
-from cexsearch.encode.universes import Listed, Matrix, Universe, bit, submasks
+from cexsearch.encoders.circuit import FALSE, TRUE, Circuit, Model
+from cexsearch.encoders.moves import Move
+from cexsearch.encoders.queries import Encoder
+from cexsearch.encoders.symmetry import Invariance, lex_leader
+from cexsearch.encoders.universes import Listed, Matrix, Universe, bit, submasks
 from cexsearch.model.classes import ConceptClass, mask_of, points_of
 from cexsearch.model.errors import InputError
 from cexsearch.model.query import H, Node, conjuncts, measured

@@ -11,21 +11,21 @@ from operator import neg
 from typing import Any
 
 from cexsearch.check.evaluate import Bindings, Lookup, evaluate
-from cexsearch.encode import names, sets
-from cexsearch.encode.amounts import Amount, Arithmetic, Sum, count, total
-from cexsearch.encode.circuit import FALSE, TRUE, Unencodable
-from cexsearch.encode.refinement import oracle
-from cexsearch.encode.registry import listed
-from cexsearch.encode.trends import trend
-from cexsearch.encode.universes import Bits, Listed, Universe, bit, bits_of, collect, same, width
+from cexsearch.definitions import REGISTRY
+from cexsearch.definitions.operators import dual
+from cexsearch.definitions.sets import subsets
+from cexsearch.encoders import names, sets
+from cexsearch.encoders.amounts import Amount, Arithmetic, Sum, count, total
+from cexsearch.encoders.circuit import FALSE, TRUE, Unencodable
+from cexsearch.encoders.refinement import oracle
+from cexsearch.encoders.registry import listed
+from cexsearch.encoders.trends import trend
+from cexsearch.encoders.universes import Bits, Listed, Universe, bit, bits_of, collect, same, width
 from cexsearch.language.calls import check_parameter
 from cexsearch.model.arithmetic import COMPARISONS, OPERATIONS
 from cexsearch.model.classes import mask_of, points_of
 from cexsearch.model.errors import InputError
 from cexsearch.model.query import Node
-from cexsearch.properties import REGISTRY
-from cexsearch.properties.operators import dual
-from cexsearch.properties.sets import subsets
 
 #: What must hold for a loop to reach an item.
 Guards = tuple[int, ...]

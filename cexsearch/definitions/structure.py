@@ -4,11 +4,11 @@ from collections.abc import Callable
 from itertools import combinations, permutations
 from math import comb
 
+from cexsearch.definitions.registry import register
+from cexsearch.definitions.sets import hereditary, patterns, subsets
+from cexsearch.definitions.shattering import shattered, vc
 from cexsearch.model.classes import Concept, ConceptClass
 from cexsearch.model.findings import Finding
-from cexsearch.properties.registry import register
-from cexsearch.properties.sets import hereditary, patterns, subsets
-from cexsearch.properties.shattering import shattered, vc
 
 
 @register(flips=True)

@@ -3,10 +3,10 @@
 from itertools import combinations, permutations
 from math import comb, perm
 
-from cexsearch.encode.amounts import Sum, count
-from cexsearch.encode.circuit import FALSE, TRUE
-from cexsearch.encode.registry import LITERALS, SUMS, into, shared
-from cexsearch.encode.universes import Matrix, Universe, singles, submasks
+from cexsearch.encoders.amounts import Sum, count
+from cexsearch.encoders.circuit import FALSE, TRUE
+from cexsearch.encoders.registry import LITERALS, SUMS, into, shared
+from cexsearch.encoders.universes import Matrix, Universe, singles, submasks
 from cexsearch.model.classes import Concept, mask_of
 from cexsearch.model.trees import Tree, paths
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from itertools import combinations, permutations
 
-from cexsearch.encode.amounts import Arithmetic, Sum, count
-from cexsearch.encode.circuit import FALSE, TRUE
-from cexsearch.encode.registry import LITERALS, SUMS, into, listed, shared
-from cexsearch.encode.sets import combine, inside
-from cexsearch.encode.shattering import shattered, vc
-from cexsearch.encode.universes import Bits, Listed, Universe, bit, singles, submasks
+from cexsearch.encoders.amounts import Arithmetic, Sum, count
+from cexsearch.encoders.circuit import FALSE, TRUE
+from cexsearch.encoders.registry import LITERALS, SUMS, into, listed, shared
+from cexsearch.encoders.sets import combine, inside
+from cexsearch.encoders.shattering import shattered, vc
+from cexsearch.encoders.universes import Bits, Listed, Universe, bit, singles, submasks
 
 
 def _degree_reaches(U: Universe, h: Bits, k: int) -> int:

@@ -1,9 +1,9 @@
 """The one-inclusion graph, which joins concepts that differ at one point."""
 
+from cexsearch.definitions.registry import log2, register
+from cexsearch.definitions.sets import subsets
 from cexsearch.model.classes import Concept, ConceptClass
 from cexsearch.model.findings import Finding
-from cexsearch.properties.registry import log2, register
-from cexsearch.properties.sets import subsets
 
 
 def directions(H: ConceptClass) -> dict[Concept, set[int]]:

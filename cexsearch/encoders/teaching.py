@@ -5,10 +5,10 @@ from functools import cache
 from itertools import combinations
 from math import comb
 
-from cexsearch.encode.amounts import Arithmetic, count
-from cexsearch.encode.circuit import Clause
-from cexsearch.encode.registry import AT_MOST, LITERALS, into, listed, shared
-from cexsearch.encode.universes import Listed, Universe, singles, submasks
+from cexsearch.encoders.amounts import Arithmetic, count
+from cexsearch.encoders.circuit import Clause
+from cexsearch.encoders.registry import AT_MOST, LITERALS, into, listed, shared
+from cexsearch.encoders.universes import Listed, Universe, singles, submasks
 
 
 @shared

@@ -8,10 +8,10 @@ import pytest
 from brute import all_classes, plain, random_class, up_to_renaming
 
 from cexsearch import ConceptClass
+from cexsearch.definitions import REGISTRY
+from cexsearch.definitions.operators import flip, trace
 from cexsearch.model.reasons import explain
 from cexsearch.model.trees import Tree
-from cexsearch.properties import REGISTRY
-from cexsearch.properties.operators import flip, trace
 
 
 def subsets(items, most=99):

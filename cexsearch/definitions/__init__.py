@@ -1,7 +1,7 @@
 """The registry: each name's type, invariances, documentation and plain definition."""
 
-from cexsearch.properties import compression, graph, separability, shattering, structure, teaching
-from cexsearch.properties.registry import REGISTRY, Property
+from cexsearch.definitions import compression, graph, separability, shattering, structure, teaching
+from cexsearch.definitions.registry import REGISTRY, Property
 
 __all__ = [
     "REGISTRY",

@@ -5,16 +5,16 @@ from contextlib import suppress
 from functools import cached_property, partial
 from typing import Any
 
-from cexsearch.encode import separability, shattering, structure, teaching, wide
-from cexsearch.encode.amounts import Amount, Sum
-from cexsearch.encode.circuit import Circuit, Clause, Model, Unencodable
-from cexsearch.encode.moves import generators
-from cexsearch.encode.refinement import Grow, oracle
-from cexsearch.encode.registry import AT_MOST, LARGEST_OF, LITERALS, SUMS, listed, shared
-from cexsearch.encode.universes import Listed, Matrix, Universe
+from cexsearch.definitions import REGISTRY
+from cexsearch.encoders import separability, shattering, structure, teaching, wide
+from cexsearch.encoders.amounts import Amount, Sum
+from cexsearch.encoders.circuit import Circuit, Clause, Model, Unencodable
+from cexsearch.encoders.moves import generators
+from cexsearch.encoders.refinement import Grow, oracle
+from cexsearch.encoders.registry import AT_MOST, LARGEST_OF, LITERALS, SUMS, listed, shared
+from cexsearch.encoders.universes import Listed, Matrix, Universe
 from cexsearch.measure import measure
 from cexsearch.model.classes import ConceptClass
-from cexsearch.properties import REGISTRY
 from cexsearch.solve.sat import Sat
 
 #: Importing these fills the tables.
