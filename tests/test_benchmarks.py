@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import cexsearch as cex
+from cexsearch.definitions import REGISTRY
 
 sys.path.append(str(Path(__file__).parents[1] / "benchmarks"))
 
@@ -107,4 +108,4 @@ def test_a_crash_or_a_timeout_is_not_an_answer():
 
 def test_latency_asks_for_every_name():
     words = {query.removeprefix("not ").split()[0].partition("(")[0] for query in latency.queries()}
-    assert words == set(cex.properties.REGISTRY)
+    assert words == set(REGISTRY)
