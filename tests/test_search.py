@@ -33,7 +33,7 @@ def test_the_smallest_teaching_gap_is_warmuths_class():
         ("nctd > vc", 5, None),
         ("size > 1 and union_closed and all(2 * sum(x in h for h in H) < size for x in X)", 5, None),
         ("size <= 5 and dual_vc >= 5", "1..32", 32),
-        ("size <= 6 and rtd > vc", 64, None),
+        ("size <= 6 and rtd > vc", "1..64", None),
         ("size <= 4 and uniform(20) and vc >= 2", 64, 64),
         ("vc <= 3 and rtd >= 5", 12, 12),
         ("vc <= 3 and uniform(4) and size >= 45", 8, 8),

@@ -111,8 +111,8 @@ def parser() -> ArgumentParser:
 def _search_flags(sub: ArgumentParser) -> None:
     sub.add_argument("--points", metavar="N|A..B", help="how many points, fewest first (1..6)")
     sub.add_argument("--infinite", action="store_true", help="search infinite classes instead")
-    sub.add_argument("--minimize", metavar="EXPR", help="make this least, on the fewest points")
-    sub.add_argument("--maximize", metavar="EXPR")
+    sub.add_argument("--minimize", "--minimise", metavar="EXPR", help="make this least, on the fewest points")
+    sub.add_argument("--maximize", "--maximise", metavar="EXPR")
     sub.add_argument("--proof", action="store_true", help='replay an LRAT proof of every "no"')
     sub.add_argument("--seed", type=int, default=0, metavar="N")
     sub.add_argument(

@@ -119,7 +119,7 @@ def threshold(H: ConceptClass) -> Finding:
         return best
 
     steps = ladder(H.domain, H.members)
-    return Finding(len(steps), "these (point, concept) pairs form a ladder: {ladder}", ladder=steps)
+    return Finding(len(steps), "these (point, concept) pairs form a ladder: {ladder}", ladder=list(steps))
 
 
 def _centre(H: ConceptClass, A: Concept, *, hollow: bool) -> list[Concept]:

@@ -50,7 +50,7 @@ def threshold(H: ConceptClass) -> Finding:
         best = longer
     pairs = [(i, x) for x, i in best] if wide else best[::-1]
     steps = tuple((table.points[x], H.concepts[i]) for x, i in pairs)
-    return Finding(len(steps), "these (point, concept) pairs form a ladder: {ladder}", ladder=steps)
+    return Finding(len(steps), "these (point, concept) pairs form a ladder: {ladder}", ladder=list(steps))
 
 
 def _shrink(V: int, sets: Iterable[int], need: int, most: dict[int, int]) -> Recursion[list[int] | None]:

@@ -13,7 +13,7 @@ from cexsearch.model.errors import InternalError
 from cexsearch.model.query import FALSE, H, Node, conjuncts, measured, statement
 from cexsearch.search.hazards import hazards
 from cexsearch.search.narrow import widen
-from cexsearch.search.problem import Cube, Outcome, Problem
+from cexsearch.search.problem import Case, Cube, Outcome, Problem
 from cexsearch.search.rewrite import cases
 from cexsearch.search.simplify import is_bound, simplify
 from cexsearch.search.solving import TO_FIND, TO_REFUTE, Solving, fast_lookup, seeded
@@ -102,10 +102,10 @@ def check_defined(query: Node, n: int) -> None:
                 raise hazard.place.error("this is undefined for some of the values in its loops")
 
 
-def survey(problem: Problem) -> list[int]:
-    """For each case, how many concepts it has to choose from; 0 for a matrix."""
+def survey(problem: Problem) -> list[tuple[Case, int]]:
+    """Each case, with how many concepts it has to choose from; 0 for a matrix."""
     space = workspace(problem)
-    return [len(candidates(*case, space.lookup) or ()) for case in space.cases]
+    return [(case, len(candidates(*case, space.lookup) or ())) for case in space.cases]
 
 
 def conquer(problem: Problem, case: int, cube: Cube, conflicts: int, split: bool) -> Outcome:

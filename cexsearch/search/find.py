@@ -19,7 +19,7 @@ from cexsearch.model.query import Node, number, statement
 from cexsearch.model.results import Objective, Result
 from cexsearch.search.hazards import hazards
 from cexsearch.search.journal import Journal
-from cexsearch.search.problem import Group, Problem
+from cexsearch.search.problem import Case, Group, Problem
 from cexsearch.search.schedule import Schedule
 from cexsearch.workers.crew import Crew
 
@@ -67,6 +67,8 @@ class Search:
     journal: Journal = field(default_factory=Journal)
     keep: Callable[[str, bytes, bytes], None] | None = None
 
+    refuted: set[Case] = field(default_factory=set)
+
     def finite(self, counts: list[int]) -> None:
         query, result = self.problem.query, self.result
         whole = (
@@ -97,7 +99,12 @@ class Search:
         if problem.group:
             self.crew.call("cexsearch.search.hunt:check_group", problem)
         return Schedule(
-            problem, self.crew, self.journal, lambda how: self.report(f"{doing}: {how}"), self.keep
+            problem,
+            self.crew,
+            self.journal,
+            lambda how: self.report(f"{doing}: {how}"),
+            self.keep,
+            self.refuted,
         )
 
     def _decide(self, problem: Problem, claim: dict[str, Any], doing: str) -> ConceptClass | None:

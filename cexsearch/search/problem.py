@@ -34,6 +34,12 @@ class Problem:
         return replace(self, about=about, key=urandom(16))
 
 
+class Case(NamedTuple):
+    query: Node
+    #: Where this is fewer than were asked for, a witness is to be widened.
+    points: int
+
+
 class Try(NamedTuple):
     """A try for a witness: under a group, near the best so far, or plainly. `begin` and `list` give more tries."""
 

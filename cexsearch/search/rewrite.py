@@ -1,8 +1,6 @@
 """Cases for a query. Every class that satisfies a case satisfies the query, and if the query has a witness
 then some case has one. So they serve for existence, and not for counting."""
 
-from typing import NamedTuple
-
 from cexsearch.check.evaluate import Lookup
 from cexsearch.encoders.formula import upper_bound
 from cexsearch.encoders.names import most
@@ -10,16 +8,11 @@ from cexsearch.encoders.registry import AT_MOST, LARGEST_OF
 from cexsearch.encoders.trends import trend
 from cexsearch.model.query import FALSE, H, Node, conjuncts, measured, number, statement
 from cexsearch.search.narrow import enough_points
+from cexsearch.search.problem import Case
 from cexsearch.search.simplify import is_bound, is_whole, join, simplify
 
 #: These have much smaller encodings once `vc` is bounded.
 ABOUT_VC = ("ample", "maximum", "maximal", "corners")
-
-
-class Case(NamedTuple):
-    query: Node
-    #: Where this is fewer than were asked for, a witness is to be widened.
-    points: int
 
 
 def cases(query: Node, n: int, lookup: Lookup) -> list[Case]:

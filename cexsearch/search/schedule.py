@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, cast
 
 from cexsearch.model.classes import ConceptClass
 from cexsearch.search.journal import Journal
-from cexsearch.search.problem import Cube, Outcome, Problem, Try
+from cexsearch.search.problem import Case, Cube, Outcome, Problem, Try
 from cexsearch.search.progress import Progress
 from cexsearch.workers.crew import Crew
 
@@ -42,6 +42,8 @@ class Schedule:
     report: Callable[[str], None]
     #: Takes the hash of a formula, its file and its proof's.
     keep: Callable[[str, bytes, bytes], None] | None = None
+    #: Cases known to have no witness. One that was narrowed comes again for each number of points.
+    refuted: set[Case] = field(default_factory=set)
     #: For each case, the records of its proved cubes.
     proofs: list[list[dict[str, Any]]] = field(default_factory=list)
 
@@ -55,7 +57,7 @@ class Schedule:
 
     def glance(self) -> ConceptClass | None:
         """A witness, if one turns up at the first look."""
-        for case, choices in enumerate(self.crew.call("cexsearch.search.complete:survey", self.problem)):
+        for case, (_, choices) in enumerate(self.crew.call("cexsearch.search.complete:survey", self.problem)):
             if choices > LARGE:
                 break
             outcome: Outcome = self.crew.call(
@@ -67,12 +69,12 @@ class Schedule:
 
     def decide(self) -> ConceptClass | None:
         """A witness, or None when every case has been refuted."""
-        choices = self.crew.call("cexsearch.search.complete:survey", self.problem)
-        cases = len(choices)
-        self._open, self._progress = Counter(range(cases)), Progress(cases)
+        cases, choices = zip(*self.crew.call("cexsearch.search.complete:survey", self.problem), strict=True)
+        new = [i for i, case in enumerate(cases) if self.problem.prove or case not in self.refuted]
+        self._open, self._progress = Counter(new), Progress(len(new))
         self._choices = max(choices) if min(choices) else LARGE
-        self.proofs = [[] for _ in range(cases)]
-        self._pieces = deque(Piece(case, (), OPENING) for case in range(cases))
+        self.proofs = [[] for _ in cases]
+        self._pieces = deque(Piece(case, (), OPENING) for case in new)
         try:
             while self._open.total():
                 while (
@@ -86,6 +88,7 @@ class Schedule:
                         return outcome.witness
                     self._effort[kind] += outcome.effort
                     (self._settle if kind == "piece" else self._retry)(work, outcome)
+            self.refuted.update(cases)
             return None
         finally:
             self.crew.cancel()
@@ -142,9 +145,8 @@ class Schedule:
         if outcome.formula:
             self._formulas[piece.case] = outcome.formula
         formula = self._formulas.get(piece.case)
-        if not (
-            piece.cube or outcome.closed or self.problem.prove or self._recall(piece)
-        ) and outcome.cubes != [()]:
+        first_split = not piece.cube and len(outcome.cubes) > 1 and not self._recall(piece)
+        if first_split and not self.problem.prove:
             # Some formulas gain nothing from cubes, so the whole gets one more slice, in a race with them.
             self._pieces.append(Piece(piece.case, (), RIVAL, rival=True))
         if formula and (outcome.closed or len(outcome.cubes) > 1) and not self._recall(piece):
