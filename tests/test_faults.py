@@ -1,10 +1,14 @@
 """Awkward surroundings: streams, signals, short memory, and huge numbers."""
 
+import gc
 import os
 import sys
 from subprocess import PIPE, Popen
 
 import pytest
+
+import cexsearch as cex
+from cexsearch.workers import pool
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses /proc and /dev/full")
 
@@ -22,3 +26,17 @@ def launch(*words, stderr=PIPE, **settings):
 def test_output_survives_an_ascii_terminal():
     process = launch("properties", PYTHONIOENCODING="ascii")
     assert "\\u222a" in process.communicate()[0] and process.returncode == 0
+
+
+@pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
+@pytest.mark.parametrize("in_a_cycle", [False, True])
+def test_a_dropped_listing_takes_its_worker_along(in_a_cycle):
+    cex.count("True", 1)
+    worker = pool._idle[-1].process.pid
+    listing = cex.enumerate_classes("True", 5)
+    next(listing)
+    listing.owner = listing if in_a_cycle else None
+    del listing
+    if in_a_cycle:
+        gc.collect()
+    assert not os.path.exists(f"/proc/{worker}")

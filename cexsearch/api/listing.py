@@ -1,5 +1,6 @@
 """`enumerate_classes` and `count`."""
 
+import weakref
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
@@ -38,7 +39,8 @@ class Listing(Iterator[ConceptClass]):
         self.count, self.complete = 0, False
         self._task, self._crew = (node, n, up_to), (1, options.seconds(timeout), names.answer)
         self._progress = progress
-        self._classes: Iterator[ConceptClass] | None = None
+        # The generator must not keep this alive, so that dropping a listing stops its worker at once.
+        self._classes = (H for batch in Listing._batches(weakref.proxy(self), False) for H in batch)
 
     def _batches(self, counting: bool) -> Iterator[Any]:
         progress = self._progress
@@ -47,7 +49,6 @@ class Listing(Iterator[ConceptClass]):
         self.complete = True
 
     def __next__(self) -> ConceptClass:
-        self._classes = self._classes or (H for batch in self._batches(False) for H in batch)
         H = next(self._classes)
         self.count += 1
         return H
@@ -64,8 +65,7 @@ class Listing(Iterator[ConceptClass]):
 
     def close(self) -> None:
         """Stop the worker of a listing that is not wanted to the end."""
-        if stop := getattr(self._classes, "close", None):
-            stop()
+        self._classes.close()
 
 
 def enumerate_classes(query: str, points: int, **choices: Any) -> Listing:

@@ -9,6 +9,8 @@ import sys
 from contextlib import suppress
 
 _idle: list["Worker"] = []
+#: Held here, so that the garbage collector never closes a worker's pipes before its owner has stopped it.
+_alive: set["Worker"] = set()
 
 
 class Worker:
@@ -43,9 +45,14 @@ class Worker:
         from multiprocessing.connection import Connection  # while the process starts
 
         self.pipe = Connection(ours.detach())
+        _alive.add(self)
 
     def kill(self) -> str:
         """End the process, and say what ended it, for when that was not us."""
+        try:
+            _alive.remove(self)
+        except KeyError:
+            return "a worker was stopped"
         self.process.kill()
         _, words = self.process.communicate()
         self.pipe.close()
@@ -80,8 +87,10 @@ def cores() -> int:
 
 @atexit.register
 def _close() -> None:
-    while _idle:
-        _idle.pop().kill()
+    _idle.clear()
+    for worker in _alive.copy():
+        worker.kill()
 
 
 os.register_at_fork(after_in_child=_idle.clear)
+os.register_at_fork(after_in_child=_alive.clear)
