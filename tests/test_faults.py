@@ -40,3 +40,13 @@ def test_a_dropped_listing_takes_its_worker_along(in_a_cycle):
     if in_a_cycle:
         gc.collect()
     assert not os.path.exists(f"/proc/{worker}")
+
+
+@pytest.mark.parametrize(
+    ("words", "status"),
+    [(["vc"], 2), (["vc <= 3 and rtd >= 5", "--points", 9, "--jobs", 1, "--timeout", 1.2], 3)],
+)
+def test_a_full_log_changes_no_outcome(words, status):
+    with open("/dev/full", "w") as full:
+        process = launch("find", *words, stderr=full)
+    assert process.communicate()[0].startswith("unknown") == (status == 3) and process.returncode == status

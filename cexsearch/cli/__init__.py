@@ -1,12 +1,12 @@
 """The command line. docs/commands.md describes it."""
 
 import io
-import os
 import sys
 from collections.abc import Sequence
 
 from cexsearch.cli.arguments import parser
 from cexsearch.cli.status import BAD_INPUT, INTERNAL, INTERRUPTED, UNKNOWN
+from cexsearch.cli.streams import give_up, note
 from cexsearch.model.errors import InputError, InternalError, Undecided
 
 #: What a command's first worker imports, while this process imports the rest.
@@ -45,11 +45,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return _fail("interrupted", INTERRUPTED)
     except OSError as error:  # the output has nowhere to go
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        give_up(sys.stdout)
         return 141 if isinstance(error, BrokenPipeError) else _fail(f"error: {error}", BAD_INPUT)
     return status
 
 
 def _fail(message: str, status: int) -> int:
-    print(message, file=sys.stderr)
+    note(message)
     return status

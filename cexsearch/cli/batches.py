@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import cexsearch
 from cexsearch.cli import terminal
 from cexsearch.cli.status import BAD_INPUT, DECIDED, FAILED, UNKNOWN
+from cexsearch.cli.streams import note
 from cexsearch.model.errors import Interrupted, NotSaved
 from cexsearch.show.text import printable
 
@@ -49,12 +50,12 @@ class Table:
 
     def _write(self, lines: list[str]) -> None:
         lines, wipe = [printable(line).replace("\n", " ") for line in lines], ""
-        with suppress(OSError):  # a full log must not stop the run
+        with suppress(OSError):  # the terminal may be gone
             if self._live:
                 columns, rows = os.get_terminal_size(sys.stderr.fileno())
                 lines = [line[: (columns or 80) - 1] for line in lines[-max(1, (rows or 24) - 1) :]]
                 wipe, self._height = f"\r\033[{self._height}A\033[J" * bool(self._height), len(lines)
-            print(wipe + "".join(f"{line}\n" for line in lines), end="", file=sys.stderr, flush=True)
+            note(wipe + "".join(f"{line}\n" for line in lines), end="")
 
     def clear(self) -> None:
         self._write([])
@@ -75,7 +76,7 @@ def run(args: Namespace) -> int:
     terminal.show(done, args)
     errors = [f"error: question {entry.label!r}: {entry.error}" for entry in done.entries if entry.error]
     for line in [*errors, *(f"{label}: {why}" for label, why in done.failed.items())]:
-        print(printable(line), file=sys.stderr)
+        note(printable(line))
     return BAD_INPUT if errors else FAILED if done.failed else DECIDED if done.settled else UNKNOWN
 
 

@@ -10,6 +10,7 @@ import cexsearch
 from cexsearch.cli import terminal
 from cexsearch.cli.arguments import GRAMMAR
 from cexsearch.cli.status import DECIDED, FAILED, INTERRUPTED, UNKNOWN
+from cexsearch.cli.streams import note
 from cexsearch.model.errors import InputError, Interrupted, NotSaved, Undecided
 from cexsearch.model.grammar import Grammar
 from cexsearch.show import text
@@ -44,7 +45,7 @@ def find(args: Namespace) -> int:
         raise
     terminal.show(result, args)
     if args.expect and result.status not in (args.expect, "unknown"):
-        print(f"expected {args.expect}, and the result is {result.status}", file=sys.stderr)
+        note(f"expected {args.expect}, and the result is {result.status}")
         return FAILED
     return DECIDED if result.settled else UNKNOWN
 

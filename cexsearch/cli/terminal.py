@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from cexsearch.cli.streams import note
 from cexsearch.files.results import dumps
 from cexsearch.model.errors import InputError
 
@@ -38,18 +39,13 @@ def progress() -> Iterator[Callable[[str], None]]:
         if (elapsed := time.monotonic() - start) >= due:
             due, line = elapsed + (LIVE if live else LOGGED), f"[{elapsed:.0f} s] {doing}"
             width = (os.get_terminal_size(sys.stderr.fileno()).columns or 80) if live else 0
-            print(
-                f"\r\033[K{line[: width - 1]}" if live else line,
-                end="" if live else "\n",
-                file=sys.stderr,
-                flush=True,
-            )
+            note(f"\r\033[K{line[: width - 1]}" if live else line, end="" if live else "\n")
 
     try:
         yield update
     finally:
         if live and due > QUIET:
-            print("\r\033[K", end="", file=sys.stderr, flush=True)
+            note("\r\033[K", end="")
 
 
 def show(item: Any, args: Namespace) -> None:
