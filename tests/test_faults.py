@@ -1,6 +1,7 @@
 """Awkward surroundings: streams, signals, short memory, and huge numbers."""
 
 import gc
+import json
 import os
 import sys
 from subprocess import PIPE, Popen
@@ -50,3 +51,14 @@ def test_a_full_log_changes_no_outcome(words, status):
     with open("/dev/full", "w") as full:
         process = launch("find", *words, stderr=full)
     assert process.communicate()[0].startswith("unknown") == (status == 3) and process.returncode == status
+
+
+def test_sigterm_saves_what_is_settled(tmp_path):
+    process = launch(
+        "find", "vc <= 3 and rtd >= 5", "--points", "1..9", "--jobs", 1, "--save", tmp_path / "r.json"
+    )
+    process.stderr.readline()
+    process.terminate()
+    process.communicate()
+    saved = json.loads((tmp_path / "r.json").read_text())
+    assert (process.returncode, saved["status"], saved["none_on"][:1]) == (130, "unknown", [1])

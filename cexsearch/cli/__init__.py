@@ -1,6 +1,7 @@
 """The command line. docs/commands.md describes it."""
 
 import io
+import signal
 import sys
 from collections.abc import Sequence
 
@@ -23,6 +24,8 @@ PRELOAD = {
 def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    if argv is None:  # a scheduler's request to stop also saves what was settled
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         args = parser().parse_args(argv)
         if args.command in PRELOAD and argv is None:
