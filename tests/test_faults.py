@@ -62,3 +62,8 @@ def test_sigterm_saves_what_is_settled(tmp_path):
     process.communicate()
     saved = json.loads((tmp_path / "r.json").read_text())
     assert (process.returncode, saved["status"], saved["none_on"][:1]) == (130, "unknown", [1])
+
+
+def test_a_bug_is_not_a_failed_expectation(command, monkeypatch):
+    monkeypatch.setattr(cex, "find", lambda *_, **__: 1 / 0)
+    assert command("find", "ample", "--expect", "none").status == 70

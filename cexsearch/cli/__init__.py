@@ -50,6 +50,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OSError as error:  # the output has nowhere to go
         give_up(sys.stdout)
         return 141 if isinstance(error, BrokenPipeError) else _fail(f"error: {error}", BAD_INPUT)
+    except Exception:  # Python's own exit status, 1, would read as a failed expectation
+        import traceback
+
+        return _fail(f"internal error: {traceback.format_exc()}", INTERNAL)
     return status
 
 
