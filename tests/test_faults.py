@@ -67,3 +67,13 @@ def test_sigterm_saves_what_is_settled(tmp_path):
 def test_a_bug_is_not_a_failed_expectation(command, monkeypatch):
     monkeypatch.setattr(cex, "find", lambda *_, **__: 1 / 0)
     assert command("find", "ample", "--expect", "none").status == 70
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["seed = 0x" + "f" * 5000, "timeout = " + "9" * 400, f"params = {{d = {2**10_001}}}"],
+    ids=lambda line: line[:4],
+)
+def test_huge_numbers_in_a_question_file_are_refused(line, command, tmp_path):
+    (tmp_path / "q.toml").write_text(f'[[question]]\nname = "a"\nfind = "ample"\n{line}')
+    assert command("run", tmp_path / "q.toml", "--out", tmp_path / "out").status == 2

@@ -1,7 +1,7 @@
 """The options that several calls share, checked and put in one form."""
 
-import math
 import re
+import sys
 from collections.abc import Sequence
 from numbers import Integral, Real
 from typing import Any
@@ -55,9 +55,12 @@ def one_count(points: Any) -> int:
 
 def seconds(timeout: Any) -> float | None:
     if timeout is not None and (
-        isinstance(timeout, bool) or not isinstance(timeout, Real) or not 0 < float(timeout) < math.inf
+        isinstance(timeout, bool)
+        or not isinstance(timeout, Real)
+        or timeout <= 0
+        or not timeout <= sys.float_info.max
     ):
-        raise InputError(f"timeout must be a positive number of seconds, not {timeout!r}")
+        raise InputError(f"timeout must be a positive number of seconds, not {timeout!r:.40}")
     return None if timeout is None else float(timeout)
 
 

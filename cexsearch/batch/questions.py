@@ -88,7 +88,9 @@ def _toml(path: Path) -> dict[str, Any]:
     try:
         with path.open("rb") as file:
             if len(text := file.read(MAX_BYTES + 1)) <= MAX_BYTES:
-                return tomllib.loads(text.decode("utf-8-sig"))
+                data = tomllib.loads(text.decode("utf-8-sig"))
+                repr(data)  # which refuses a number too long to print, as the parser does only in decimal
+                return data
     except OSError as error:
         raise InputError(f"cannot read it: {error.strerror}") from None
     except (ValueError, RecursionError) as error:

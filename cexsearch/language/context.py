@@ -8,6 +8,7 @@ from numbers import Integral, Real
 from typing import Any
 
 from cexsearch.language.calls import BUILT_IN
+from cexsearch.model.arithmetic import TooLarge, exact
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError
 from cexsearch.model.family import NAMED_FAMILIES, Family
@@ -40,14 +41,15 @@ class Context:
 def _parameter(name: str, value: Any) -> Any:
     if isinstance(value, bool | ConceptClass | Family):
         return value
-    if isinstance(value, Integral):
-        return int(value)
     try:
+        if isinstance(value, Integral):
+            return exact("/", int(value), 1)
         if isinstance(value, Real) or (isinstance(value, str) and "e" not in value.lower()):
-            exact = Fraction(str(value))  # 0.1 is one tenth
-            return int(exact) if exact.denominator == 1 else exact
+            return exact("/", Fraction(str(value)), 1)  # 0.1 is one tenth
+    except TooLarge as error:
+        raise InputError(f"the parameter {name}: {error}") from None
     except (ValueError, ZeroDivisionError):
         pass
     raise InputError(
-        f'the parameter {name} must be a number, a fraction such as "1/3", or a class, not {value!r}'
+        f'the parameter {name} must be a number, a fraction such as "1/3", or a class, not {value!r:.40}'
     )
