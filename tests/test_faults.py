@@ -77,3 +77,10 @@ def test_a_bug_is_not_a_failed_expectation(command, monkeypatch):
 def test_huge_numbers_in_a_question_file_are_refused(line, command, tmp_path):
     (tmp_path / "q.toml").write_text(f'[[question]]\nname = "a"\nfind = "ample"\n{line}')
     assert command("run", tmp_path / "q.toml", "--out", tmp_path / "out").status == 2
+
+
+def test_an_impossible_proof_folder_is_a_missing_one(tmp_path):
+    (tmp_path / "r.json").write_text(
+        json.dumps({"format": 1, "query": "False", "status": "none", "proof_folder": "x" * 300})
+    )
+    assert len(cex.verify(tmp_path).unchecked) == 1

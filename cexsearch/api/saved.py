@@ -63,7 +63,7 @@ def verify(*saved: Saved, define: Definitions | None = None) -> Verification:
             verdicts[name] = Verdict("failed", str(result))
         else:
             kept = folder and result.proof_folder and folder / Path(result.proof_folder).name
-            opened = partial(results.open_proof, kept) if kept and kept.is_dir() else None
+            opened = partial(results.open_proof, kept) if kept and os.path.isdir(kept) else None
             verdicts[name] = checker.verify(result, names.answer, names.functions, opened)
     return Verification(verdicts)
 
