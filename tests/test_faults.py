@@ -84,3 +84,12 @@ def test_an_impossible_proof_folder_is_a_missing_one(tmp_path):
         json.dumps({"format": 1, "query": "False", "status": "none", "proof_folder": "x" * 300})
     )
     assert len(cex.verify(tmp_path).unchecked) == 1
+
+
+def test_the_timeout_covers_getting_the_class(command, tmp_path):
+    os.mkfifo(never := tmp_path / "never.txt")
+    for subject in ("unions(singletons(20))", never):
+        done = command("analyze", subject, "size", "--timeout", 0.1, "--json")
+        assert (done.status, done.json["values"]) == (3, {"size": None})
+    done = command("learn", never, "--timeout", 0.1, "--json")
+    assert (done.status, set(done.json["learners"].values())) == (3, {None})

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 from typing import Any
 
 from cexsearch.api import options
@@ -11,7 +12,7 @@ from cexsearch.definitions import REGISTRY
 from cexsearch.language.limits import check_class
 from cexsearch.language.parse import parse, parse_class
 from cexsearch.model.classes import ConceptClass
-from cexsearch.model.errors import InputError, Interrupted, Undecided
+from cexsearch.model.errors import Interrupted, Undecided
 from cexsearch.model.family import FAMILY_NAMES, Family
 from cexsearch.model.query import Node
 from cexsearch.model.results import Analysis
@@ -23,7 +24,9 @@ QUICKLY, QUICKLY_ON_FAMILIES, ALL_QUICKLY = 1.0, 4.0, 10.0
 FIRST = ("points", "size", "vc")
 
 
-def class_of(subject: Any, format: str | None = None, names: Names | None = None) -> ConceptClass | Family:
+def class_of(
+    subject: Any, format: str | None = None, names: Names | None = None, crew: Crew | None = None
+) -> ConceptClass | Family:
     """A class, from itself, a file, a class expression, a 0/1 array or a list of sets."""
     if isinstance(subject, ConceptClass | Family):
         return subject
@@ -46,11 +49,11 @@ def class_of(subject: Any, format: str | None = None, names: Names | None = None
     node = parse_class(subject, names.context)
     if node.op == "const":
         return node.value  # type: ignore[no-any-return]
-    with Crew(1, 60, names.answer) as crew:
+    with nullcontext(crew) if crew else Crew(1, 60, names.answer) as builder:
         try:
-            return crew.call("cexsearch.search.values:build", node)  # type: ignore[no-any-return]
+            return builder.call("cexsearch.search.values:build", node)  # type: ignore[no-any-return]
         except Undecided as why:
-            raise InputError(f"the class could not be built: {why}") from None
+            raise Undecided(f"the class could not be built: {why}") from None
 
 
 def analyze(
@@ -65,7 +68,7 @@ def analyze(
     """The value of each expression on a class, with its reason. With none: every value that comes quickly."""
     names, doing = Names(define, params), [""]
     with Crew(1, options.seconds(timeout), names.answer, progress and (lambda: progress(doing[0]))) as crew:
-        H = class_of(subject, format, names)
+        H = class_of(subject, format, names, crew)
         nodes = {text: parse(text, names.context) for text in expressions or _every_name(H)}
         for node in nodes.values():
             check_class(node, H)

@@ -13,7 +13,7 @@ from cexsearch.show.text import printable
 def analyze(args: Namespace) -> int:
     choices = {"format": args.format, "timeout": args.timeout, **terminal.names(args)}
     try:
-        with terminal.progress() as progress:
+        with terminal.reading(args, {"values": dict.fromkeys(args.expressions)}) as progress:
             analysis = cexsearch.analyze(args.subject, *args.expressions, progress=progress, **choices)
     except Interrupted as stop:
         terminal.show(stop.result, args)

@@ -5,6 +5,7 @@ from argparse import Namespace
 from cexsearch.cli import terminal
 from cexsearch.cli.status import DECIDED, UNKNOWN
 from cexsearch.learn import survey
+from cexsearch.learn.verdicts import KINDS
 from cexsearch.model.errors import Interrupted
 from cexsearch.show import plots
 
@@ -14,7 +15,7 @@ def learn(args: Namespace) -> int:
         plots.check(args.plot)
     choices = {"format": args.format, "seed": args.seed, "timeout": args.timeout}
     try:
-        with terminal.progress() as progress:
+        with terminal.reading(args, {"learners": dict.fromkeys(KINDS)}) as progress:
             found = survey(args.subject, progress=progress, **choices)
     except Interrupted as stop:
         terminal.show(stop.result, args)

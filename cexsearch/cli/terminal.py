@@ -1,6 +1,7 @@
 """What the commands share: reading names, showing progress, and printing."""
 
 import os
+import signal
 import sys
 import time
 from argparse import Namespace
@@ -10,10 +11,13 @@ from typing import Any
 
 from cexsearch.cli.streams import note
 from cexsearch.files.results import dumps
-from cexsearch.model.errors import InputError
+from cexsearch.model.errors import InputError, Undecided
+from cexsearch.model.results import FORMAT
 
 #: Seconds before progress is shown, and between updates on a terminal and in a log.
 QUIET, LIVE, LOGGED = 1.0, 0.2, 10.0
+#: Seconds past its timeout at which the reading of a class is given up.
+GRACE = 0.5
 
 
 def names(args: Namespace) -> dict[str, Any]:
@@ -46,6 +50,37 @@ def progress() -> Iterator[Callable[[str], None]]:
     finally:
         if live and due > QUIET:
             note("\r\033[K", end="")
+
+
+@contextmanager
+def reading(args: Namespace, unanswered: dict[str, Any]) -> Iterator[Callable[[str], None]]:
+    """`progress`, for a command that first reads a class. Workers keep to the timeout once they report, and an
+    alarm does until then. `unanswered` is the JSON for a class that never came."""
+    armed = 0 < (args.timeout or 0) < 1e6
+
+    def ring(*_: object) -> None:
+        raise Undecided(f"the timeout of {args.timeout:g} s ran out while the class was being read")
+
+    def disarm() -> None:
+        if armed:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+
+    def report(doing: str) -> None:
+        disarm()
+        update(doing)
+
+    if armed:
+        signal.signal(signal.SIGALRM, ring)
+        signal.setitimer(signal.ITIMER_REAL, args.timeout + GRACE)
+    try:
+        with progress() as update:
+            yield report
+    except Undecided as why:
+        if args.json:
+            print(dumps({"format": FORMAT, **unanswered, "cause": str(why)}), end="")
+        raise
+    finally:
+        disarm()
 
 
 def show(item: Any, args: Namespace) -> None:
