@@ -93,3 +93,11 @@ def test_the_timeout_covers_getting_the_class(command, tmp_path):
         assert (done.status, done.json["values"]) == (3, {"size": None})
     done = command("learn", never, "--timeout", 0.1, "--json")
     assert (done.status, set(done.json["learners"].values())) == (3, {None})
+
+
+@pytest.mark.parametrize(
+    "words", [("analyze", "H_tail", "fes"), ("enumerate", "ample", "--points", 4, "--count")]
+)
+def test_too_little_memory_for_a_library_is_no_bug(words):
+    process = launch(*words, "--json", CEXSEARCH_MEMORY_GB="0.05")
+    assert "out of memory" in json.loads(process.communicate()[0])["cause"] and process.returncode == 3

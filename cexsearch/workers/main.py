@@ -6,11 +6,13 @@ It sends ("part", item) for each item that a generator yields, and then ("done",
 import fcntl
 import gc
 import importlib
+import mmap
 import os
 import resource
 import sys
 import traceback
 from collections.abc import Generator
+from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any
 
@@ -54,8 +56,18 @@ def _run(pipe: Connection, task: str, args: tuple[Any, ...]) -> tuple[str, Any]:
     except OSError as error:
         return "error", Undecided(f"a worker failed: {error}")
     except Exception:
+        if _memory_is_short():  # libraries say so in many ways, such as by failing to load
+            return "error", Undecided("a worker ran out of memory")
         return "error", InternalError(traceback.format_exc())
     return "done", value
+
+
+def _memory_is_short() -> bool:
+    try:
+        mmap.mmap(-1, 2**27).close()
+    except OSError:
+        return True
+    return False
 
 
 def main() -> None:
@@ -65,7 +77,8 @@ def main() -> None:
     sys.setrecursionlimit(20_000)
     gc.set_threshold(50_000, 5, 5)  # encoders make many objects, and few cycles
     for module in sys.argv[3:]:
-        importlib.import_module(module)
+        with suppress(Exception):  # the task that needs it reports the failure
+            importlib.import_module(module)
     while True:
         pipe.send(_run(pipe, *pipe.recv()))
 
