@@ -1,7 +1,7 @@
 """`enumerate_classes` and `count`."""
 
 import weakref
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterator, Mapping
 from typing import Any
 
 from cexsearch.api import options
@@ -40,7 +40,9 @@ class Listing(Iterator[ConceptClass]):
         self._task, self._crew = (node, n, up_to), (1, options.seconds(timeout), names.answer)
         self._progress = progress
         # The generator must not keep this alive, so that dropping a listing stops its worker at once.
-        self._classes = (H for batch in Listing._batches(weakref.proxy(self), False) for H in batch)
+        self._classes: Generator[ConceptClass, None, None] = (
+            H for batch in Listing._batches(weakref.proxy(self), False) for H in batch
+        )
 
     def _batches(self, counting: bool) -> Iterator[Any]:
         progress = self._progress
