@@ -101,3 +101,9 @@ def test_the_timeout_covers_getting_the_class(command, tmp_path):
 def test_too_little_memory_for_a_library_is_no_bug(words):
     process = launch(*words, "--json", CEXSEARCH_MEMORY_GB="0.05")
     assert "out of memory" in json.loads(process.communicate()[0])["cause"] and process.returncode == 3
+
+
+def test_the_timeout_covers_the_classes_in_a_query(command, tmp_path):
+    os.mkfifo(never := tmp_path / "never.txt")
+    done = command("find", f"within(load('{never}'))", "--timeout", 0.1, "--json")
+    assert (done.status, done.json["status"], done.json["none_on"]) == (3, "unknown", [])

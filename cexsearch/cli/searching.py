@@ -13,6 +13,7 @@ from cexsearch.cli.status import DECIDED, FAILED, INTERRUPTED, UNKNOWN
 from cexsearch.cli.streams import note
 from cexsearch.model.errors import InputError, Interrupted, NotSaved, Undecided
 from cexsearch.model.grammar import Grammar
+from cexsearch.model.results import Result
 from cexsearch.show import text
 
 PASSED_ON = (
@@ -37,8 +38,10 @@ def find(args: Namespace) -> int:
         "grammar": grammar,
         "keep_proofs": not args.no_proof_files,
     }
+    claim = args.query if choices["refute"] else None
+    blank = Result(f"not ({claim})" if claim else args.query, claim=claim)
     try:
-        with terminal.progress() as progress:
+        with terminal.reading(args, blank.to_json()) as progress:
             result = cexsearch.find(args.query, args.points, progress=progress, **choices)
     except (Interrupted, NotSaved) as stop:
         terminal.show(stop.result, args)
@@ -53,7 +56,7 @@ def find(args: Namespace) -> int:
 def enumerate_classes(args: Namespace) -> int:
     status, cause = DECIDED, None
     head = json.dumps({"query": args.query, "up_to": args.up_to})[:-1]
-    with terminal.progress() as progress:
+    with terminal.reading(args, {"count": 0, "complete": False}) as progress:
         choices = {"up_to": args.up_to, "timeout": args.timeout, "progress": progress, **terminal.names(args)}
         listing = cexsearch.enumerate_classes(args.query, args.points, **choices)
         written = 0

@@ -54,7 +54,7 @@ def progress() -> Iterator[Callable[[str], None]]:
 
 @contextmanager
 def reading(args: Namespace, unanswered: dict[str, Any]) -> Iterator[Callable[[str], None]]:
-    """`progress`, for a command that first reads a class. Workers keep to the timeout once they report, and an
+    """`progress`, for a command that may read a class. Workers keep to the timeout once they report, and an
     alarm does until then. `unanswered` is the JSON for a class that never came."""
     armed = 0 < (args.timeout or 0) < 1e6
 
