@@ -1,5 +1,6 @@
 """The command line. docs/commands.md describes it."""
 
+import gc
 import io
 import signal
 import sys
@@ -24,7 +25,9 @@ PRELOAD = {
 def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    if argv is None:  # a scheduler's request to stop also saves what was settled
+    if argv is None:
+        gc.set_threshold(50_000, 5, 5)  # a large class is many objects, and no cycles
+        # A scheduler's request to stop also saves what was settled.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         args = parser().parse_args(argv)
