@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 import cexsearch as cex
+from cexsearch.workers import pool
 
 HARD = ["find", "vc <= 3 and rtd >= 5", "--points", "1..9", "--json"]
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="looks at /proc")
@@ -119,3 +120,8 @@ def test_a_script_needs_no_main_guard(tmp_path):
     script = "import cexsearch\nk = 3\nprint(len(cexsearch.find('f', 2, define={'f': lambda H: len(H) == k}).witness))"
     (tmp_path / "script.py").write_text(script)
     assert subprocess.check_output([sys.executable, tmp_path / "script.py"], text=True) == "3\n"
+
+
+def test_closing_the_idle_workers_spares_a_search():
+    """A Dask worker does that between tasks, while others may be running."""
+    assert cex.find("rtd > vc", progress=lambda _: pool.close_idle()).status == "found"

@@ -81,7 +81,7 @@ def survey(
     """What `cexsearch learn` prints. The work runs in a worker, and a timeout keeps what was settled."""
     doing = ["deciding which learners exist"]
     with Crew(1, options.seconds(timeout), tick=progress and (lambda: progress(doing[0]))) as crew:
-        found = Survey(class_of(subject, format), options.whole("seed", seed, -(2**63), 2**63))
+        found = Survey(class_of(subject, format, crew=crew), options.whole("seed", seed, -(2**63), 2**63))
         try:
             for news in crew.stream("cexsearch.learn.surveys:stages", found):
                 vars(found).update(news)

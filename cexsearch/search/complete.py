@@ -151,9 +151,7 @@ def _prove(space: Workspace, case: int, cube: Cube, conflicts: int | None) -> Ou
             try:
                 hashes = {"cnf": hashlib.sha256(text).hexdigest(), "lrat": replay_hashed(clauses, proof)}
             except BadProof as error:
-                raise (OSError if _disk_is_full() else InternalError)(
-                    f"a proof did not replay: {error}"
-                ) from None
+                raise InternalError(f"a proof did not replay: {error}") from None
             if space.problem.keep_proofs:
                 proof.seek(0)
                 outcome.files = text, proof.read()
@@ -162,13 +160,6 @@ def _prove(space: Workspace, case: int, cube: Cube, conflicts: int | None) -> Ou
             {"cube": list(cube), **hashes, "refinement_clauses": formula.c.lemmas},
         )
     return outcome
-
-
-def _disk_is_full() -> bool:
-    import shutil
-    import tempfile
-
-    return shutil.disk_usage(tempfile.gettempdir()).free < 1 << 20
 
 
 def _split(solving: Solving, cube: Cube) -> list[Cube]:

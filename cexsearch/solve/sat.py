@@ -6,9 +6,12 @@ may take long belongs in a worker process.
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import IO, Any
+
+from cexsearch.model.errors import Undecided
 
 Clause = Sequence[int]
 
@@ -68,8 +71,6 @@ class Prover(Sat):
     """Solves a `tidy` formula once, and writes an LRAT proof if it has no model."""
 
     def _create(self, options: dict[str, int]) -> Any:
-        import os
-
         from pysat.solvers import Cadical195
 
         # The proof format is fixed when the solver is made, and python-sat offers only the environment.
@@ -89,6 +90,8 @@ class Prover(Sat):
         import pysolvers
 
         pysolvers.flushpr(self._solver.prfp)
+        if os.fstatvfs(self._solver.prfile.fileno()).f_bavail == 0:  # CaDiCaL does not say when a write fails
+            raise Undecided("the temporary folder is full; free some space, or set TMPDIR")
         self._solver.prfile.seek(0)
         try:
             yield self._solver.prfile

@@ -181,7 +181,7 @@ def _close_when_idle() -> None:
     with suppress(IndexError):
         while True:
             _timers.pop().cancel()
-    timer = threading.Timer(IDLE, pool._close)
+    timer = threading.Timer(IDLE, pool.close_idle)
     timer.daemon = True
     timer.start()
     _timers.append(timer)

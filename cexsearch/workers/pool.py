@@ -85,6 +85,12 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def close_idle() -> None:
+    with suppress(IndexError):
+        while True:
+            _idle.pop().kill()
+
+
 @atexit.register
 def _close() -> None:
     _idle.clear()
