@@ -13,7 +13,8 @@ import pytest
 
 from cexsearch.files import atomic, limits
 from cexsearch.files.arrays import from_numpy, to_numpy
-from cexsearch.files.classes import load, save
+from cexsearch.files.classes import load
+from cexsearch.files.saving import save
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.constructions import cube, warmuth
 from cexsearch.model.errors import InputError

@@ -20,6 +20,7 @@ from cexsearch.language.source import Source
 from cexsearch.model.errors import InputError, Interrupted, Undecided
 from cexsearch.model.grammar import Grammar
 from cexsearch.model.query import Node, statement
+from cexsearch.model.release import code_digest
 from cexsearch.model.results import Result
 from cexsearch.search.find import Search
 from cexsearch.search.journal import Journal
@@ -161,7 +162,11 @@ def _versions() -> dict[str, str]:
     """Read from the names of the installed folders, as `importlib.metadata` takes longer than a small search."""
     from importlib.util import find_spec
 
-    versions = {"cexsearch": cexsearch.__version__, "python": platform.python_version()}
+    versions = {
+        "cexsearch": cexsearch.__version__,
+        "code": code_digest(),
+        "python": platform.python_version(),
+    }
     for module, name in (("pysat", "python_sat"), ("z3", "z3_solver")):
         with suppress(ImportError, ValueError):
             if (spec := find_spec(module)) and spec.origin:

@@ -68,7 +68,7 @@ def parser() -> ArgumentParser:
         "expressions", nargs="*", metavar="EXPR", help="by default, every value that comes quickly"
     )
 
-    sub = command("convert", "inspecting:convert", "write a class to a file, or as a LaTeX table", "class")
+    sub = command("convert", "converting:convert", "write a class to a file, or as a LaTeX table", "class")
     sub.add_argument("file", metavar="FILE", help="its extension chooses the format")
 
     sub = command("verify", "inspecting:verify", "check saved results again, with no solver", "json")
@@ -139,7 +139,7 @@ def _class(sub: ArgumentParser) -> None:
     sub.add_argument(
         "subject", metavar="CLASS", help='a file, or an expression such as "{{0}, {0, 1}}" or warmuth'
     )
-    sub.add_argument("--format", choices=("matrix", "sets", "edges"), help="how to read the file")
+    sub.add_argument("--format", choices=("matrix", "sets", "edges", "masks"), help="how to read the file")
 
 
 def _jobs(sub: ArgumentParser) -> None:

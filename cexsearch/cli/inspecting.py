@@ -1,4 +1,4 @@
-"""`analyze`, `convert`, `verify` and `properties`."""
+"""`analyze`, `verify` and `properties`."""
 
 from argparse import Namespace
 
@@ -20,11 +20,6 @@ def analyze(args: Namespace) -> int:
         raise
     terminal.show(analysis, args)
     return UNKNOWN if analysis.cause or (args.expressions and None in analysis.values.values()) else DECIDED
-
-
-def convert(args: Namespace) -> int:
-    cexsearch.save(cexsearch.class_of(args.subject, args.format), args.file)
-    return DECIDED
 
 
 def verify(args: Namespace) -> int:

@@ -7,7 +7,7 @@ import os
 import zlib
 from pathlib import Path
 
-from cexsearch.files import arrays, atomic, graphs, limits, matrix, sets, witnesses
+from cexsearch.files import arrays, graphs, limits, matrix, sets, witnesses
 from cexsearch.files.rows import SPACES, fault
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError
@@ -98,14 +98,14 @@ def _bytes(path: str | os.PathLike[str], gzipped: bool) -> bytes:
     return data
 
 
-def save(H: ConceptClass | Family, path: str | os.PathLike[str], format: str | None = None) -> None:
-    """Write a class so that `load` gives it back, or as a LaTeX table (`.tex`). Otherwise refuse."""
+def content(H: ConceptClass | Family, path: str | os.PathLike[str], format: str | None = None) -> bytes:
+    """What a file of this name must hold for `load` to give the class back, or a LaTeX table (`.tex`)."""
     try:
         file = _File(path, format, EXTENSIONS | {".tex": "latex"})
         data = _content(H, file)
     except InputError as error:
         raise InputError(f"cannot write {path}: {error}") from None
-    atomic.write(path, gzip.compress(data, mtime=0) if file.gzipped else data)
+    return gzip.compress(data, mtime=0) if file.gzipped else data
 
 
 def _content(H: ConceptClass | Family, file: _File) -> bytes:

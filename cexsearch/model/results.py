@@ -56,6 +56,8 @@ class Result(Displayed):
     #: Why the search stopped early, if it did.
     cause: str | None = None
     notes: list[str] = field(default_factory=list)
+    #: A sentence for each thing, beyond the definitions, that the answer took on trust.
+    rests_on: list[str] = field(default_factory=list)
     #: For each name in the query: its value on the witness, the reason in words, and the reason as data.
     values: dict[str, Any] = field(default_factory=dict)
     reasons: dict[str, str] = field(default_factory=dict)
@@ -125,7 +127,8 @@ class Result(Displayed):
                 texts = (str(goal.get(key, "")) for key in ("expression", "sense"))
                 result.objective = Objective(_number(goal["value"]), goal["optimal"] is True, *texts)
             _expect(result.none_on, int)
-            _expect([*result.notes, *result.reasons.values(), *result.definitions.values()], str)
+            _expect([*result.notes, *result.rests_on], str)
+            _expect([*result.reasons.values(), *result.definitions.values()], str)
             _expect(result.assumptions.values(), list)
         except InputError:
             raise

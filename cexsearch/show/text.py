@@ -82,7 +82,9 @@ def facts(result: Result) -> list[str]:
             else f"not shown to be the {best}: {result.cause}"
         )
         lines.append(f"{goal.expression} = {goal.value}, {verdict}")
-    lines += ["proof: checked"] * (result.proof == "checked")
+    if result.proof == "checked":
+        lines.append("proof: checked")
+    lines += [f"rests on: {sentence}" for sentence in result.rests_on]
     lines += [
         f"assumed of `{name}`: it survives {', '.join(map(str, a))}"
         for name, a in result.assumptions.items()
