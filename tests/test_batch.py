@@ -13,7 +13,7 @@ import pytest
 
 import cexsearch as cex
 from cexsearch.api.questions import Question
-from cexsearch.batch import folder, runners
+from cexsearch.batch import runners
 from cexsearch.cli import main
 from cexsearch.model.errors import NotSaved
 from cexsearch.search.journal import Journal
@@ -98,11 +98,8 @@ def test_only_what_was_edited_is_searched_again():
     assert searched(run(EXAMPLE.replace("[1, 2]", "[0, 1, 2]"))) == ["gap d=0"]
     assert searched(run(EXAMPLE.replace("1..4", "1..3"))) == ["vc-below-ldim"]
     assert os.stat("out/gap_d=2.json").st_ino == before.st_ino
-    assert searched(done := run(EXAMPLE.replace("rtd - vc", "ldim - vc"))) == [
-        "gap d=1",
-        "gap d=2",
-        "vc-below-ldim",
-    ]
+    assert searched(done := run(EXAMPLE.replace("rtd - vc", "ldim - vc"))) == ["gap d=1", "gap d=2"]
+    assert saved("vc-below-ldim")["none_on"] == [1, 2, 3, 4]  # it was set aside, and has come back
     assert done["gap d=1"].status == "found" and done.strays == ["gap_d=0.json"]
 
 
@@ -220,13 +217,12 @@ def test_a_settled_result_is_never_replaced_by_unknown():
     assert not done.settled and "kept" in done.entries[0].remark and saved("a")["status"] == "none"
 
 
-def test_other_files_are_kept(monkeypatch):
+def test_other_files_are_kept():
     os.mkdir("out")
     for name in ("a.json", "notes.txt", ".cexsearch-0123456789abcdef.tmp"):
         write("mine", path=f"out/{name}")
     run(question("a", FIND))
     assert sorted(os.listdir("out")) == ["a.json", "a.json.1.old", "notes.txt"]
-    monkeypatch.setattr(folder, "COSTLY", 0)
     run(question("a", 'find = "vc >= 2"'))
     assert cex.load("out/a.json").points == 2 and os.path.exists("out/a.json.2.old")
 

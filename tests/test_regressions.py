@@ -5,7 +5,7 @@ from brute import all_classes, value
 
 import cexsearch as cex
 from cexsearch.api.questions import Question
-from cexsearch.files.results import Destination
+from cexsearch.files.destination import Destination
 from cexsearch.language.parse import parse_query
 
 
@@ -48,7 +48,7 @@ def test_a_resumed_case_does_not_take_over_the_cubes_of_another(tmp_path, monkey
     """Both sides are searched by refinement alone, so they start from the same clauses."""
     monkeypatch.setattr("cexsearch.search.schedule.OPENING", 1)
     question = Question("td(dual(H)) > 5 or td(dual(H)) > 1", 3)
-    beside = Destination(tmp_path / "result.json", False)
+    beside = Destination(tmp_path / "result.json", False, question.blank())
     # A run that is not saved leaves its cubes behind, as one that is killed does.
     assert [question.run(1, None, beside).status for _ in range(2)] == ["found", "found"]
 

@@ -93,3 +93,23 @@ def test_bad_places_are_refused(done, tmp_path):
     for arguments in ([tmp_path], [tmp_path / "missing"], [done.folder, done.folder / "family.json"]):
         with pytest.raises(cex.InputError):
             cex.report(*arguments)
+
+
+def test_an_optimum_is_shown_with_the_points_that_were_searched(tmp_path):
+    (tmp_path / "q.toml").write_text(
+        '[[question]]\nname = "a"\nfind = "vc <= d"\npoints = "3..6"\nmaximize = "rtd"\nsweep.d = [2]'
+    )
+    done = cex.run(tmp_path / "q.toml", tmp_path)
+    scope, result = "on 3 points (not searched on 4..6 points)", done["a d=2"]
+    assert f"rtd = 2, the greatest possible {scope}" in repr(result)
+    assert scope in repr(done) and scope in result._repr_html_()
+    assert cex.report(tmp_path).read_text().count(scope) == 3  # the verdicts, the grid and the card
+    assert "greatest possible on 3 points\n" in repr(cex.find("vc <= 2", 3, maximize="rtd"))
+
+
+def test_what_a_result_rests_on_is_shown_as_text(tmp_path):
+    result = cex.find("vc > ldim", 2)
+    result.rests_on = ["the theorem that vc <= ldim"]
+    (tmp_path / "r.json").write_text(json.dumps(result.to_json()))
+    for html in (result._repr_html_(), cex.report(tmp_path).read_text()):
+        assert "rests on: the theorem that vc &lt;= ldim" in html

@@ -5,18 +5,23 @@ import platform
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import cexsearch
 from cexsearch.api import options
+from cexsearch.api.inputs import files_read
 from cexsearch.api.names import Definitions, Names
-from cexsearch.files.results import Destination
+from cexsearch.api.resuming import Checkpoints, take_up
+from cexsearch.files.destination import Destination
+from cexsearch.files.replacing import refuse_inputs
 from cexsearch.language.kinds import expect
 from cexsearch.language.limits import least_points, not_for_families
 from cexsearch.language.parse import parse, parse_query
 from cexsearch.language.source import Source
+from cexsearch.model.comparing import checksum
 from cexsearch.model.errors import InputError, Interrupted, Undecided
 from cexsearch.model.grammar import Grammar
 from cexsearch.model.query import Node, statement
@@ -105,36 +110,57 @@ class Question:
         progress: Callable[[str], None] | None = None,
         beside: Destination | None = None,
         crew: Callable[..., Crew] = Crew,
+        save: Callable[[Result], None] | None = None,
     ) -> Result:
-        """`beside` is where finished cubes and proofs are kept. Ctrl-C raises `Interrupted`."""
-        result, doing = self.blank(), [""]
+        """`beside` holds the earlier results, finished cubes and proofs, and `save` takes the result so far.
+
+        Ctrl-C raises `Interrupted`.
+        """
+        result, doing = self.blank(), ["the start"]
         keep = beside.keep if beside and beside.keeps_proofs and self.proof else None
+        proof_folder = beside.proofs.name if beside and keep else None
         problem = Problem(self.query, 0, self.seed, prove=self.proof, keep_proofs=bool(keep))
-        tick = (lambda: progress(doing[0])) if progress else None
+
+        def so_far(why: object = None) -> Result:
+            return self._completed(result, f"{why}, while at {doing[0]}", workers.elapsed, proof_folder)
+
+        def tick() -> None:
+            if checkpoints:
+                checkpoints.update(workers.elapsed)
+            if progress:
+                progress(doing[0])
+
+        checkpoints = Checkpoints(result, lambda: save(so_far("saved before the end"))) if save else None
         with crew(options.job_count(jobs), self.timeout, self.names.answer, tick) as workers:
-            # A predicate may have changed since the journal was written.
-            journal = Journal(beside.journal if beside and not self.assumptions else None)
             group = partial(options.group_on, self.group)
             search = Search(
-                result, problem, workers, self.objective, group, partial(doing.__setitem__, 0), journal, keep
+                result, problem, workers, self.objective, group, partial(doing.__setitem__, 0), keep=keep
             )
             try:
+                if beside:
+                    search.known = take_up(self, beside, workers, result)
+                    if not self.assumptions:  # a predicate may have changed since the journal was written
+                        search.journal = Journal(beside.journal, beside.has_proof)
                 if self.counts:
                     search.finite(self.counts)
                 if not self.counts or (self.open_ended and search.may_go_on()):
                     search.families(self.grammar)
             except Undecided as why:
-                result.cause = None if result.settled else f"{why}, while at {doing[0] or 'the start'}"
+                return so_far(why)
             except KeyboardInterrupt:
-                result.cause = None if result.settled else f"interrupted, while at {doing[0] or 'the start'}"
-                raise Interrupted(result) from None
-            finally:
-                result.seconds = round(workers.elapsed, 3)
-                if self.proof:
-                    _note_proofs(result)
-                    result.proof_folder = (
-                        beside.proofs.name if beside and keep and result.refutations else None
-                    )
+                raise Interrupted(so_far("interrupted")) from None
+            return so_far()
+
+    def _completed(self, live: Result, cause: str, seconds: float, proof_folder: str | None) -> Result:
+        """A copy of the search's result as it stands, with the record of how it came about."""
+        result = replace(live, notes=list(live.notes), seconds=round(live.earlier_seconds + seconds, 3))
+        if not result.settled:
+            result.cause = cause
+        if self.proof:
+            _note_proofs(result)
+        if result.refutations:
+            result.proof_folder = proof_folder
+        result.checksum = checksum(result)
         return result
 
 
@@ -192,20 +218,29 @@ def find(
     and `grammar`. The result's status is "found", "none" or "unknown".
     """
     asked, crew = Question(query, points, **question), Crew
-    destination = None if save is None else Destination(save, keep_proofs)
     if scheduler is not None:
         from cexsearch.workers.cluster import ClusterCrew
 
         crew = partial(ClusterCrew, scheduler)  # type: ignore[assignment]
+    if save is None:
+        return asked.run(jobs, progress, None, crew)
+    place = Destination(save, keep_proofs and asked.proof, asked.blank())
+    refuse_inputs(place.outputs, files_read(asked.names))
+    place.prepare()
     try:
-        result = asked.run(jobs, progress, destination, crew)
+        result = asked.run(jobs, progress, place, crew, None if place.is_stream else place.save)
     except Interrupted as interrupted:
-        if destination:
-            destination.save(interrupted.result)
+        _save(interrupted.result, place)
         raise
-    if destination:
-        destination.save(result)
+    _save(result, place)
     return result
+
+
+def _save(result: Result, place: Destination) -> None:
+    try:
+        place.save(result)
+    finally:
+        result.notes += place.remarks
 
 
 def refute(claim: str, points: options.Points | None = None, **choices: Any) -> Result:

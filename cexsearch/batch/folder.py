@@ -1,22 +1,14 @@
-"""The folder of a run. Nothing in it is deleted but the drafts that a killed run left."""
+"""Holding the folder of a run, and clearing it of the drafts that a killed run left."""
 
 import fcntl
-import itertools
 import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from cexsearch.batch.searches import Search, worth
-from cexsearch.files import results
-from cexsearch.files.results import Destination
-from cexsearch.model.errors import InputError, NotSaved
-from cexsearch.model.results import Result
+from cexsearch.model.errors import InputError
 from cexsearch.workers.crew import TICK
-
-#: A result that took this many seconds is set aside, not replaced, when its question is edited.
-COSTLY = 10
 
 
 @contextmanager
@@ -46,32 +38,3 @@ def _lock(handle: int) -> bool:
     except BlockingIOError:
         return False
     return True
-
-
-def earlier(path: Path) -> Result | None:
-    with suppress(InputError):
-        return results.read(path) if path.is_file() else None
-    return None
-
-
-def save(search: Search, result: Result, place: Destination) -> str:
-    """Save a new result, unless the one there says more. Returns a remark for the summary, if any."""
-    old, remark = earlier(place.path), ""
-    if old and search.is_about(old):
-        if not result.settled and worth(old) > worth(result):
-            if not old.settled and "too_short" in result.extra:
-                old.extra["too_short"] = result.extra["too_short"]
-                place.save(old)
-            return "the earlier result says more, and was kept"
-    elif os.path.lexists(place.path) and not (old and "fingerprint" in old.extra and old.seconds < COSTLY):
-        remark = f"the file that was there is now {_set_aside(place.path).name}"
-    place.save(result)
-    return remark
-
-
-def _set_aside(path: Path) -> Path:
-    names = (path.with_name(f"{path.name}.{i}.old") for i in itertools.count(1))
-    try:
-        return path.rename(next(name for name in names if not os.path.lexists(name)))
-    except OSError as error:
-        raise NotSaved(f"cannot move {path} aside: {error.strerror}") from None

@@ -1,11 +1,13 @@
 """`report`: one page for a folder of results."""
 
 import os
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
-from cexsearch.files import atomic, results
+from cexsearch.files import replacing, results
 from cexsearch.model.errors import InputError
-from cexsearch.show.page import page
+from cexsearch.show.page import is_page_of, page
 
 
 def report(folder: str | os.PathLike[str], out: str | os.PathLike[str] | None = None) -> Path:
@@ -20,6 +22,7 @@ def report(folder: str | os.PathLike[str], out: str | os.PathLike[str] | None = 
         raise InputError(
             f"the page is HTML, and would replace or pass for a {path.suffix} file; name it FILE.html"
         )
+    replacing.refuse_inputs([path], files)
     read, unread = {}, {}
     for file in files:
         name = str(file.relative_to(folder))
@@ -27,5 +30,12 @@ def report(folder: str | os.PathLike[str], out: str | os.PathLike[str] | None = 
             read[name] = results.read(file)
         except InputError as error:
             unread[name] = str(error).removeprefix(f"cannot read the result {file}: ")
-    atomic.write(path, page(folder.resolve().name, read, unread).encode(errors="backslashreplace"))
+    title = folder.resolve().name
+    replacing.say(replacing.write(path, page(title, read, unread), partial(_is_earlier_report, title)))
     return path
+
+
+def _is_earlier_report(title: str, file: Path) -> bool:
+    with suppress(OSError):
+        return is_page_of(title, file.read_bytes())
+    return False

@@ -1,21 +1,26 @@
-"""`run`: every search of a question file, each saved as soon as it ends."""
+"""`run`: every search of a question file, each saved as it goes."""
 
 import os
 import traceback
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from cexsearch.api import options
+from cexsearch.api.inputs import files_read
+from cexsearch.api.saved import Verification, verify
 from cexsearch.batch import folder, questions
 from cexsearch.batch.record import Entry, Run
 from cexsearch.batch.runners import Here, OnCluster
 from cexsearch.batch.searches import Search
-from cexsearch.files.results import Destination
+from cexsearch.files.destination import Destination
+from cexsearch.files.replacing import refuse_inputs
+from cexsearch.model.comparing import written_by_this_code
 from cexsearch.model.errors import InputError, Interrupted, NotSaved, Undecided
+from cexsearch.model.results import Result
 from cexsearch.workers.crew import TICK
 
 
@@ -53,9 +58,7 @@ def run(
     try:
         with folder.held(where, lambda: show(waiting=True)):
             record.strays = sorted({path.name for path in where.glob("*.json")} - {s.file for s in searches})
-            todo = [
-                job for pair in zip(searches, record.entries, strict=True) if (job := _plan(*pair, where))
-            ]
+            todo = _plan(searches, record, Path(file))
             _work(deque(todo), runner, record, show)
             for job in todo:
                 if job.entry.unsaved:  # there may be room by now
@@ -71,20 +74,49 @@ def run(
     return record
 
 
-def _plan(search: Search, entry: Entry, where: Path) -> Job | None:
-    """What is left to do, if anything."""
-    path = where / search.file
-    old = folder.earlier(path)
-    lost_proofs = old and search.keeps_proofs and old.refutations and not path.with_suffix(".proofs").is_dir()
-    if not old or lost_proofs or not search.is_answered_by(old):
-        return Job(search, entry, Destination(path, search.keeps_proofs))
-    entry.result, entry.skipped = old, True
-    try:
-        if search.relabel(old):
-            Destination(path, False).save(old)
-    except InputError as error:
-        entry.unsaved = str(error)
-    return None
+def _plan(searches: list[Search], record: Run, file: Path) -> list[Job]:
+    """The searches that are left to do."""
+    jobs, inputs = [], [str(file)]
+    for search, entry in zip(searches, record.entries, strict=True):
+        place = Destination(record.folder / search.file, search.keeps_proofs, search.question.blank())
+        jobs.append(Job(search, entry, place))
+        inputs += files_read(search.question.names)
+    refuse_inputs((output for job in jobs for output in job.place.outputs), inputs)
+    for job in jobs:
+        if not _skip(job):
+            job.place.prepare()
+    return [job for job in jobs if not job.entry.skipped]
+
+
+def _skip(job: Job) -> bool:
+    """Let an earlier result answer the search, if one does."""
+    search, place = job.search, job.place
+    for file, old in list(place.earlier.items()):
+        if not search.is_answered_by(old) or (search.keeps_proofs and not _has_its_proofs(old, place)):
+            continue
+        if old.witness:
+            checked = _verify_witness(old)
+            if checked.failed:
+                place.reject(file)
+                continue
+            if checked.unchecked and not written_by_this_code(old):
+                continue
+        job.entry.result, job.entry.skipped = old, True
+        if search.relabel(old) or file != place.path:
+            _save(job)
+        return True
+    return False
+
+
+def _has_its_proofs(old: Result, place: Destination) -> bool:
+    return not old.refutations or (written_by_this_code(old) and place.has_proofs_of(old))
+
+
+def _verify_witness(old: Result) -> Verification:
+    """`verify` is shown the witness and its values, without the noes, whose proofs may take long to replay."""
+    objective = old.objective and replace(old.objective, optimal=False)
+    alone = replace(old, none_on=[], objective=objective, proof=None, refutations=[], proof_folder=None)
+    return verify(alone)
 
 
 def _work(todo: deque[Job], runner: Here | OnCluster, record: Run, show: Callable[[], None]) -> None:
@@ -134,6 +166,8 @@ def _take(job: Job, runner: Here | OnCluster, future: Future[Any]) -> None:
 def _save(job: Job) -> None:
     assert job.entry.result
     try:
-        job.entry.remark, job.entry.unsaved = folder.save(job.search, job.entry.result, job.place), ""
+        job.place.save(job.entry.result)
+        job.entry.unsaved = ""
     except NotSaved as error:
         job.entry.unsaved = str(error)
+    job.entry.remark = "; ".join(job.place.remarks)

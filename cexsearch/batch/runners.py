@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 from cexsearch.api.questions import Question
 from cexsearch.batch.searches import Search
 from cexsearch.files import atomic
-from cexsearch.files.results import Destination
+from cexsearch.files.destination import Destination
+from cexsearch.files.results import proof_file
 from cexsearch.model.errors import InputError, Interrupted
 from cexsearch.model.results import Result
 from cexsearch.workers import cluster, pool
@@ -51,8 +52,12 @@ class Here:
                 raise KeyboardInterrupt
             self.doing[search.file], crews[0].jobs = (begun, doing), self._shares.get(search.file, 1)
 
+        def save(so_far: Result) -> None:
+            search.stamp(so_far)
+            place.save(so_far)
+
         try:
-            return search.question.run(1, tick, place, hire)
+            return search.question.run(1, tick, place, hire, save)
         except Interrupted as stop:
             so_far: Result = stop.result
             return so_far
@@ -75,6 +80,8 @@ class Parcel(NamedTuple):
     result: Result
     journal: bytes
     proofs: dict[str, tuple[bytes, bytes]]
+    #: The files of the earlier results that turned out to be false.
+    rejected: list[Path]
 
 
 class OnCluster:
@@ -86,9 +93,7 @@ class OnCluster:
 
     def start(self, search: Search, place: Destination) -> Future[Any]:
         self.doing[search.file] = time.monotonic(), "sent to the cluster"
-        return self._cluster.submit(
-            _search_there, search.question, search.file, place.keeps_proofs, _cubes(place)
-        )
+        return self._cluster.submit(_search_there, search.question, _Parcelled(place), _cubes(place))
 
     def share(self, searches: list[Search]) -> None:
         """The scheduler does that."""
@@ -96,6 +101,8 @@ class OnCluster:
     def result(self, future: Future[Any], place: Destination) -> Result:
         del self.doing[place.path.name]
         parcel: Parcel = cluster.outcome(future)
+        for file in parcel.rejected:
+            place.reject(file)
         for digest, files in parcel.proofs.items():
             place.keep(digest, *files)
         if parcel.journal and not parcel.result.settled:
@@ -108,10 +115,22 @@ class OnCluster:
 
 
 class _Parcelled(Destination):
-    kept: dict[str, tuple[bytes, bytes]]
+    """A destination as a cluster sees it. What is to change there goes into the parcel."""
+
+    def __init__(self, place: Destination) -> None:
+        vars(self).update(vars(place))
+        self._present = set(place.proofs.glob("*.lrat"))
+        self.kept: dict[str, tuple[bytes, bytes]] = {}
+        self.rejected: list[Path] = []
 
     def keep(self, digest: str, formula: bytes, proof: bytes) -> None:
         self.kept[digest] = formula, proof
+
+    def has_proof(self, digest: str) -> bool:
+        return proof_file(self.proofs, digest, "lrat") in self._present
+
+    def reject(self, file: Path) -> None:
+        self.rejected.append(file)
 
 
 def _cubes(place: Destination) -> bytes:
@@ -120,12 +139,9 @@ def _cubes(place: Destination) -> bytes:
     return b""
 
 
-def _search_there(
-    tick: Callable[[], None], question: Question, file: str, keeps: bool, cubes: bytes
-) -> Parcel:
+def _search_there(tick: Callable[[], None], question: Question, place: _Parcelled, cubes: bytes) -> Parcel:
     with tempfile.TemporaryDirectory() as folder:
-        place = _Parcelled(Path(folder, file), keeps)
-        place.kept = {}
+        place.journal = Path(folder, place.journal.name)
         place.journal.write_bytes(cubes)
         result = question.run(1, lambda _: tick(), place)
-        return Parcel(result, _cubes(place), place.kept)
+        return Parcel(result, _cubes(place), place.kept, place.rejected)

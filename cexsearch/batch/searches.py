@@ -8,7 +8,7 @@ from typing import Any
 
 from cexsearch.api.questions import Question
 from cexsearch.batch import sweeps
-from cexsearch.model.findings import Number
+from cexsearch.model.comparing import is_only_a_witness, written_by_this_code
 from cexsearch.model.query import Node, statement
 from cexsearch.model.results import Result
 
@@ -47,9 +47,10 @@ class Search:
 
     def stamp(self, result: Result) -> None:
         """Mark a new result as this search's."""
-        ran_out = not result.settled and result.timeout and result.seconds >= round(result.timeout, 3)
-        marks = {"fingerprint": self.fingerprint, "settings": self.settings}
-        result.extra = self.labels | marks | ({"too_short": result.timeout} if ran_out else {})
+        result.extra = self.labels | {"fingerprint": self.fingerprint, "settings": self.settings}
+        last_leg = round(result.seconds - result.earlier_seconds, 3)
+        if not result.settled and result.timeout and last_leg >= round(result.timeout, 3):
+            result.extra["too_short"] = result.timeout
 
     def relabel(self, result: Result) -> bool:
         """Bring an earlier result's labels up to date, and say whether any changed."""
@@ -64,9 +65,11 @@ class Search:
         )
 
     def is_answered_by(self, old: Result) -> bool:
-        """Whether searching again would add nothing to an earlier result."""
+        """Whether searching again would add nothing to an earlier result, given that its witness is true."""
         was, now, timeout = old.extra.get("settings"), self.settings, self.question.timeout
         if not (self.is_about(old) and isinstance(was, dict)):
+            return False
+        if not (written_by_this_code(old) or is_only_a_witness(old)):
             return False
         if (old.seed, was.get("group")) != (self.question.seed, now["group"]):
             return False
@@ -74,17 +77,3 @@ class Search:
             tried = old.extra.get("too_short")
             return was == now and isinstance(tried, int | float) and timeout is not None and timeout <= tried
         return all(was.get(key) or not now[key] for key in ("proof", "keep_proofs"))
-
-
-def worth(result: Result) -> tuple[bool, bool, Number, int, Any]:
-    """Of two results of one search, the greater says more."""
-    goal = result.objective
-    value = (goal.value if goal.sense == "maximize" else -goal.value) if goal else 0
-    atoms = result.scope.get("atoms_searched")
-    return (
-        result.settled,
-        bool(result.witness),
-        value,
-        len(result.none_on),
-        atoms if isinstance(atoms, int) else 0,
-    )

@@ -3,9 +3,15 @@
 from argparse import Namespace
 
 import cexsearch
+from cexsearch.api.inputs import files_read
+from cexsearch.api.names import Names
 from cexsearch.cli.status import DECIDED
+from cexsearch.files.replacing import refuse_inputs
 
 
 def convert(args: Namespace) -> int:
-    cexsearch.save(cexsearch.class_of(args.subject, args.format), args.file)
+    names = Names(None, None)
+    H = cexsearch.class_of(args.subject, args.format, names)
+    refuse_inputs([args.file], [args.subject, *files_read(names)])
+    cexsearch.save(H, args.file)
     return DECIDED

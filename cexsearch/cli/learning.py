@@ -4,6 +4,7 @@ from argparse import Namespace
 
 from cexsearch.cli import terminal
 from cexsearch.cli.status import DECIDED, UNKNOWN
+from cexsearch.files.replacing import refuse_inputs
 from cexsearch.learn import survey
 from cexsearch.learn.verdicts import KINDS
 from cexsearch.model.errors import Interrupted
@@ -13,6 +14,7 @@ from cexsearch.show import plots
 def learn(args: Namespace) -> int:
     if args.plot is not None:
         plots.check(args.plot)
+        refuse_inputs([args.plot], [args.subject])
     choices = {"format": args.format, "seed": args.seed, "timeout": args.timeout}
     try:
         with terminal.reading(args, {"learners": dict.fromkeys(KINDS)}) as progress:

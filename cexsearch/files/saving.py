@@ -2,12 +2,15 @@
 
 import os
 
-from cexsearch.files import atomic
+from cexsearch.files import replacing
 from cexsearch.files.classes import content
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.family import Family
 
 
 def save(H: ConceptClass | Family, path: str | os.PathLike[str], format: str | None = None) -> None:
-    """Write a class so that `load` gives it back, or as a LaTeX table (`.tex`). Otherwise refuse."""
-    atomic.write(path, content(H, path, format))
+    """Write a class so that `load` gives it back, or as a LaTeX table (`.tex`). Otherwise refuse.
+
+    A different file of that name is kept beside it.
+    """
+    replacing.say(replacing.write(path, content(H, path, format)))

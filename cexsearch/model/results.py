@@ -76,9 +76,13 @@ class Result(Displayed):
     assumptions: dict[str, list[str]] = field(default_factory=dict)
     seed: int = 0
     timeout: float | None = None
+    #: The time of all the legs of a resumed search, and of those before the last.
     seconds: float = 0.0
+    earlier_seconds: float = 0.0
     date: str = ""
     versions: dict[str, str] = field(default_factory=dict)
+    #: Ties the answer to the code that found it: see `comparing.checksum`.
+    checksum: str = ""
     #: Any other keys, such as those of a question file.
     extra: dict[str, Any] = field(default_factory=dict)
 
@@ -142,7 +146,7 @@ class Result(Displayed):
 _JSON_TYPES: dict[str, Any] = {
     **dict.fromkeys(("witness", "objective"), dict),
     **dict.fromkeys(("proof", "claim", "cause", "proof_folder"), str),
-    **dict.fromkeys(("timeout", "seconds"), int | float),
+    **dict.fromkeys(("timeout", "seconds", "earlier_seconds"), int | float),
 }
 
 

@@ -19,6 +19,7 @@ from cexsearch.model.query import Node, number, statement
 from cexsearch.model.results import Objective, Result
 from cexsearch.search.hazards import hazards
 from cexsearch.search.journal import Journal
+from cexsearch.search.known import Known
 from cexsearch.search.problem import Case, Group, Problem
 from cexsearch.search.schedule import Schedule
 from cexsearch.workers.crew import Crew
@@ -66,6 +67,7 @@ class Search:
     report: Callable[[str], None] = lambda _: None
     journal: Journal = field(default_factory=Journal)
     keep: Callable[[str, bytes, bytes], None] | None = None
+    known: Known = field(default_factory=Known)
 
     refuted: set[Case] = field(default_factory=set)
 
@@ -82,7 +84,8 @@ class Search:
             self.report(doing := f"{n} point{'s' * (n > 1)}")
             if risky:
                 self.crew.call("cexsearch.search.complete:check_defined", whole, n)
-            if witness := self._decide(replace(self.problem, n=n), {"points": n}, doing):
+            problem = replace(self.problem, n=n)
+            if witness := self.known.witnesses.get(n) or self._decide(problem, {"points": n}, doing):
                 self._take(witness)
                 self._optimise(n)
                 self._describe()
@@ -108,6 +111,10 @@ class Search:
         )
 
     def _decide(self, problem: Problem, claim: dict[str, Any], doing: str) -> ConceptClass | None:
+        if record := self.known.refutation(claim):
+            if problem.prove:
+                self.result.refutations.append(record)
+            return None
         schedule = self._schedule(problem, claim, doing)
         witness = schedule.decide()
         if not witness and problem.prove:

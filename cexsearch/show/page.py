@@ -1,5 +1,6 @@
 """A folder of results as one HTML page, which loads nothing and runs nothing. All text is escaped."""
 
+import hashlib
 import re
 from contextlib import suppress
 from fractions import Fraction
@@ -29,7 +30,7 @@ class Item(NamedTuple):
         return f"{self.name} {_settings(self.sweep)}".strip()
 
 
-def page(title: str, results: dict[str, Result], unread: dict[str, str]) -> str:
+def page(title: str, results: dict[str, Result], unread: dict[str, str]) -> bytes:
     """Both dicts are keyed by file. `unread` says what is wrong with each."""
     items, unread = [], dict(unread)
     for i, (file, result) in enumerate(results.items(), 1):
@@ -55,9 +56,20 @@ def page(title: str, results: dict[str, Result], unread: dict[str, str]) -> str:
         _verdicts(items),
         _unread(unread),
         *(_section(list(group)) for _, group in groupby(items, lambda item: item.name)),
-        "</body></html>\n",
     ]
-    return "\n".join(parts)
+    body = "\n".join(parts).encode(errors="backslashreplace")
+    return body + _ending(title, body)
+
+
+def is_page_of(title: str, data: bytes) -> bool:
+    """Whether `page` gave these bytes under this title, and no one has edited them."""
+    body = data[: -len(_ending(title, b""))]
+    return data == body + _ending(title, body)
+
+
+def _ending(title: str, body: bytes) -> bytes:
+    checksum = hashlib.sha256(title.encode(errors="backslashreplace") + body).hexdigest()[:16]
+    return f"\n<!-- cexsearch report {checksum} -->\n</body></html>\n".encode()
 
 
 def _item(file: str, result: Result, anchor: str) -> Item:
@@ -129,12 +141,12 @@ def _cell(item: Item | None) -> str:
     if not item:
         return "<td></td>"
     result, fault = item.result, runs.disappointment(item.result)
-    if goal := result.objective:
-        detail = f"{goal.expression} = {goal.value}" + " so far" * (not goal.optimal)
+    if result.objective:
+        detail = runs.objective(result)
     elif result.witness:
         detail = text.summary(result.witness)
     else:
-        detail = "none " * (not result.settled) + text.on_points(result.none_on) if result.none_on else ""
+        detail = runs.noes(result)
     kind = "bad" if fault else result.status if result.settled else "unknown"
     words = "".join(f"<br>{escape(line)}" for line in (detail, fault) if line)
     return f'<td class="{kind}"><a href="#{item.anchor}"><b>{result.status}</b>{words}</a></td>'

@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from cexsearch.files.atomic import write
+from cexsearch.files import replacing
 from cexsearch.model.errors import InputError
 from cexsearch.show.learning import merged
 
@@ -35,10 +35,8 @@ def check(path: str | os.PathLike[str]) -> str:
 def save(path: str | os.PathLike[str], survey: Any) -> None:
     kind, curves = check(path), merged(survey.curves)
     title = f"{TITLE} ({survey.trials} samples of each size, seed {survey.seed})"
-    write(
-        path,
-        _svg(title, survey.sizes, curves) if kind == "svg" else _drawn(title, survey.sizes, curves, kind),
-    )
+    data = _svg(title, survey.sizes, curves) if kind == "svg" else _drawn(title, survey.sizes, curves, kind)
+    replacing.say(replacing.write(path, data))
 
 
 def _svg(title: str, sizes: list[int], curves: dict[str, list[float]]) -> bytes:
@@ -72,7 +70,9 @@ def _svg(title: str, sizes: list[int], curves: dict[str, list[float]]) -> bytes:
             text(LEFT - 8, y + 4, f"{error:.2f}", "end"),
         ]
     for i, ((name, curve), colour) in enumerate(zip(curves.items(), COLOURS, strict=False)):
-        style = f'stroke="{colour}" stroke-width="2"' + ' stroke-dasharray="6 4"' * name.startswith(BASELINES)
+        style = f'stroke="{colour}" stroke-width="2"'
+        if name.startswith(BASELINES):
+            style += ' stroke-dasharray="6 4"'
         points, y = list(zip(xs, map(level, curve), strict=True)), BOTTOM + 66 + 20 * i
         parts += [
             line(points, style),
@@ -96,5 +96,6 @@ def _drawn(title: str, sizes: list[int], curves: dict[str, list[float]], kind: s
     axes.grid(axis="y", color="#ddd")
     if curves:
         figure.legend(loc="outside lower left", frameon=False)
-    figure.savefig(data, format=kind, dpi=150)
+    # With no date in it, the same plot is the same file.
+    figure.savefig(data, format=kind, dpi=150, metadata={"CreationDate": None})
     return data.getvalue()

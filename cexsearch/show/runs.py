@@ -22,20 +22,35 @@ def disappointment(result: Result) -> str:
     return ""
 
 
+def objective(result: Result) -> str:
+    """The value that the objective reached, and on how many points."""
+    assert result.objective
+    reached = f"{result.objective.expression} = {result.objective.value}"
+    if not result.objective.optimal:
+        reached += " so far"
+    return f"{reached} {text.objective_scope(result)}"
+
+
+def noes(result: Result) -> str:
+    """Where there is no witness, to follow the status."""
+    if not result.none_on:
+        return ""
+    where = text.on_points(result.none_on)
+    return where if result.status == "none" else f"none {where}"
+
+
 def gist(result: Result) -> str:
     """What comes after the status."""
-    words = [text.summary(result.witness)] if result.witness else []
-    if goal := result.objective:
-        words.append(f"{goal.expression} = {goal.value}" + (" so far" * (not goal.optimal)))
-    if not result.witness:
-        words += [("none " * (result.status != "none")) + text.on_points(result.none_on)] * bool(
-            result.none_on
-        )
-        if result.status == "none" and "atoms_searched" in result.scope:
-            words.append(f"among families of up to {text.plural(result.scope['atoms_searched'], 'atom')}")
+    words = [text.summary(result.witness) if result.witness else noes(result)]
+    if result.objective:
+        words.append(objective(result))
+    if result.status == "none" and "atoms_searched" in result.scope:
+        words.append(f"among families of up to {text.plural(result.scope['atoms_searched'], 'atom')}")
     if result.cause:
         words.append(result.cause.partition("\n")[0])
-    return ", ".join(words + ["proof checked"] * (result.proof == "checked"))
+    if result.proof == "checked":
+        words.append("proof checked")
+    return ", ".join(filter(None, words))
 
 
 def tally(results: Iterable[Result]) -> dict[str, int]:

@@ -69,6 +69,17 @@ def headline(result: Result) -> str:
     return f"none: no {'counterexample' if result.claim else 'witness'} {', or '.join(where)}"
 
 
+def objective_scope(result: Result) -> str:
+    """An objective is pursued on the witness's number of points alone, whatever the scope of the search."""
+    if not isinstance(result.witness, ConceptClass):
+        return "on no stated number of points"
+    searched = result.witness.points
+    left_out = [n for n in result.scope.get("points", []) if n > searched]
+    if left_out:
+        return f"{on_points([searched])} (not searched {on_points(left_out)})"
+    return on_points([searched])
+
+
 def facts(result: Result) -> list[str]:
     """What else was settled, one line each."""
     lines = [f"none {on_points(result.none_on)}"] if result.none_on and result.status != "none" else []
@@ -76,11 +87,10 @@ def facts(result: Result) -> list[str]:
         lines.append(f"no family of the grammar with up to {plural(atoms, 'atom')}")
     if goal := result.objective:
         best = {"minimize": "least", "maximize": "greatest"}.get(goal.sense, "best")
-        verdict = (
-            f"the {best} possible on these points"
-            if goal.optimal
-            else f"not shown to be the {best}: {result.cause}"
-        )
+        if goal.optimal:
+            verdict = f"the {best} possible {objective_scope(result)}"
+        else:
+            verdict = f"not shown to be the {best} {objective_scope(result)}: {result.cause}"
         lines.append(f"{goal.expression} = {goal.value}, {verdict}")
     if result.proof == "checked":
         lines.append("proof: checked")

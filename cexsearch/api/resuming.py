@@ -1,0 +1,111 @@
+"""Saving a search as it goes, and taking it up again from what was saved."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+from cexsearch.check.results import claims
+from cexsearch.model.classes import ConceptClass
+from cexsearch.model.comparing import written_by_this_code
+from cexsearch.model.errors import InputError, NotSaved
+from cexsearch.model.findings import Number
+from cexsearch.model.query import Node
+from cexsearch.model.results import Result
+from cexsearch.search.known import Known
+from cexsearch.workers.crew import Crew
+
+if TYPE_CHECKING:
+    from cexsearch.api.questions import Question
+    from cexsearch.files.destination import Destination
+
+#: Seconds before a search is first saved, unless it is improving on an objective.
+QUICK = 0.5
+#: With no news, a search is saved again for the sake of its time, whenever that has grown by this factor.
+GROWTH = 1.25
+
+
+class Checkpoints:
+    """Saves each improvement as it comes, so that no kill can lose it."""
+
+    def __init__(self, result: Result, save: Callable[[], None]) -> None:
+        self._result, self._save = result, save
+        self._saved, self._due = self._state(), QUICK
+
+    def _state(self) -> tuple[Any, ...]:
+        result = self._result
+        return result.witness, len(result.none_on), result.scope.get("atoms_searched"), result.settled
+
+    def update(self, elapsed: float) -> None:
+        if elapsed < QUICK and not self._result.objective:
+            return
+        if self._state() != self._saved or elapsed >= self._due:
+            self._saved, self._due = self._state(), QUICK + GROWTH * elapsed
+            with suppress(NotSaved):  # a full disk must not stop the search; the last save reports it
+                self._save()
+
+
+def take_up(question: Question, place: Destination, crew: Crew, result: Result) -> Known:
+    """What the saved results of the same query give this search. Their time is added to `result`."""
+    known = Known()
+    best: dict[int, Number] = {}
+    for file, old in list(place.earlier.items()):
+        H, cost = old.witness, None
+        if isinstance(H, ConceptClass) and H.points in question.counts:
+            cost = _checked_cost(question, old, H, crew)
+            if cost is None:
+                place.reject(file)
+                continue
+        # Another seed, or a group, asks for another way to an answer that is complete already.
+        if old.settled and (old.seed != question.seed or question.group):
+            continue
+        if (
+            isinstance(H, ConceptClass)
+            and cost is not None
+            and (H.points not in best or cost < best[H.points])
+        ):
+            known.witnesses[H.points], best[H.points] = H, cost
+        # A Python predicate may have changed since.
+        trusted = written_by_this_code(old) and not old.assumptions and not question.assumptions
+        if trusted:
+            known.noes += _noes(old, question, place)
+        is_a_leg = trusted or cost is not None
+        if is_a_leg and old.scope.get("points") == question.counts:
+            result.earlier_seconds = max(result.earlier_seconds, old.seconds)
+    return known
+
+
+def _checked_cost(question: Question, old: Result, H: ConceptClass, crew: Crew) -> Number | None:
+    """How good an earlier witness is for this search, where less is better. None if its result is false."""
+    goal = question.objective[2] if question.objective else None
+    value: Number | None = crew.call("cexsearch.api.resuming:evaluate", question.query, goal, H)
+    if value is None or not question.objective:
+        return value
+    expression, sense, _ = question.objective
+    if old.objective and old.objective.expression == expression and old.objective.value != value:
+        return None
+    return value if sense == "minimize" else -value
+
+
+def evaluate(query: Node, goal: Node | None, H: ConceptClass) -> Number | None:
+    """In a worker: the goal's value on a witness, or with no goal its size. None if it is no witness."""
+    from cexsearch.search.witness import new_checker
+
+    checker = new_checker()
+    try:
+        if not checker.value(query, H):
+            return None
+    except InputError:  # the query is undefined there
+        return None
+    value: Number = checker.value(goal, H) if goal else len(H)
+    return value
+
+
+def _noes(old: Result, question: Question, place: Destination) -> list[dict[str, Any]]:
+    """The noes of an earlier result, if they are as well founded as this search wants its own."""
+    if not question.proof:
+        return [{"claim": claim} for claim in claims(old)]
+    if place.keeps_proofs and not place.has_proofs_of(old):
+        return []
+    return old.refutations

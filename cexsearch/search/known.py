@@ -1,0 +1,17 @@
+"""What the earlier legs of a search have settled."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from cexsearch.model.classes import ConceptClass
+
+
+@dataclass
+class Known:
+    #: The best witness on each number of points. It goes through the checker like any other.
+    witnesses: dict[int, ConceptClass] = field(default_factory=dict)
+    #: Each "no", as in `Result.refutations`: its "claim", and its "cases" if the search wants proofs.
+    noes: list[dict[str, Any]] = field(default_factory=list)
+
+    def refutation(self, claim: dict[str, Any]) -> dict[str, Any] | None:
+        return next((record for record in self.noes if record["claim"] == claim), None)
