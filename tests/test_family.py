@@ -34,6 +34,7 @@ CONCEPTS = [
     "set(range(a, 12, 3)) ^ ({1, 2, b} & {a, 2})",
     "{x for x in range(a - 2, a + 2)} - {b}",
     "{a for a in N if a < b}",
+    "{a + d for d in {-1, 1}}",
     "{x + 1 for x in {2*y for y in N if y >= a}}",
 ]
 
@@ -78,7 +79,6 @@ def test_the_text_is_self_contained():
         ("{{a} for a in N if a % 2}", "not a condition"),
         ("{{a} for a in N if 2*a == 7}", "no concept"),
         ("{{a} for a in N for b in N if a > b > a}", "no concept"),
-        ("{{a + d} for a in N for d in {-1, 1}}", "negative number"),
         ("{{a % 1000000} for a in N}", "past the limit"),
         ("{{a + 10**60} for a in N}", "at most"),
         ("{{print(a)} for a in N}", "not a linear term"),

@@ -74,7 +74,10 @@ class Family:
 
     @classmethod
     def from_ast(cls, node: ast.expr, line: str, params: Mapping[str, int | Fraction]) -> Family:
-        """The family that a part of a one-line query stands for."""
+        """The family that a part of a one-line query stands for.
+
+        `params` gives the numbers that names stand for outside the family. Its own loops hide them.
+        """
         family = cls.__new__(cls)
         family._read(node, line, params)
         return family
@@ -97,7 +100,7 @@ class Family:
         for name, value in params.items():
             if not isinstance(value, int | Fraction):
                 raise InputError(f"the parameter {name} must be a whole number or a Fraction, not {value!r}")
-        spelt = {name: f"{value}" for name, value in params.items()} | NAMED_FAMILIES
+        spelt = NAMED_FAMILIES | {name: f"{value}" for name, value in params.items()}
         node = _SpellOut(spelt).visit(copy.deepcopy(node))
         self.dimension, self.parts = read_class(node, line)
         self.text = ast.unparse(node)
@@ -167,11 +170,12 @@ class _SpellOut(ast.NodeTransformer):
         return spelt
 
     def visit_SetComp(self, node: ast.SetComp) -> ast.expr:
-        inner = self
-        for loop in node.generators:
-            loop.iter = inner.visit(loop.iter)
-            taken = {name.id for name in ast.walk(loop.target) if isinstance(name, ast.Name)}
-            inner = _SpellOut({name: text for name, text in inner.texts.items() if name not in taken})
+        """As in Python, the loops' names hold everywhere but in the first loop's set."""
+        targets = (name for loop in node.generators for name in ast.walk(loop.target))
+        taken = {name.id for name in targets if isinstance(name, ast.Name)}
+        inner = _SpellOut({name: text for name, text in self.texts.items() if name not in taken})
+        for i, loop in enumerate(node.generators):
+            loop.iter = (inner if i else self).visit(loop.iter)
             loop.ifs = [inner.visit(test) for test in loop.ifs]
         node.elt = inner.visit(node.elt)
         return node

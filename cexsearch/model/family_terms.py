@@ -47,7 +47,9 @@ class Terms:
             case ast.Name(name) if name in self.names:
                 return [(TRUE, self.names[name])]
             case ast.Name(name) if name != "N":
-                raise self.error(node, f"`{name}` has no value here; add `for {name} in N`")
+                raise self.error(
+                    node, f"`{name}` has no value here; add `for {name} in N` before it is needed"
+                )
             case ast.UnaryOp(ast.USub() | ast.UAdd() as op, operand):
                 return _scaled(-1 if isinstance(op, ast.USub) else 1, self.number(operand))
             case ast.BinOp(left, ast.Add() | ast.Sub() as op, right):
