@@ -16,6 +16,11 @@ def _cube(say: Sentences, A: Sequence[Point]) -> Iterator[Automaton]:
         yield labelled(say, list(zip(A, labels, strict=True)))
 
 
+def shattering(say: Sentences, A: Sequence[Point]) -> Automaton:
+    """That the points are in order, and shattered."""
+    return say.all(chain([say.increasing(A)], _cube(say, A)))
+
+
 def labelled(say: Sentences, labels: Sequence[tuple[Point, bool]]) -> Automaton:
     return say.pattern([x for x, label in labels if label], [x for x, label in labels if not label])
 
@@ -55,9 +60,7 @@ def _dual(say: Sentences, k: int) -> bool:
 
 
 AT_LEAST: dict[str, Callable[[Sentences, int], bool]] = {
-    "vc": lambda say, k: (
-        say.all(chain([say.increasing(say.points(k))], _cube(say, say.points(k)))).satisfiable
-    ),
+    "vc": lambda say, k: shattering(say, say.points(k)).satisfiable,
     "dual_vc": _dual,
     "closure_vc": lambda say, k: say.irredundant(say.points(k)).satisfiable,
     "threshold": lambda say, k: _ladder(say, say.points(k)).satisfiable,

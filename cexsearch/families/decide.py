@@ -3,20 +3,25 @@
 from typing import Any
 
 from cexsearch.check import families as checker
+from cexsearch.check.automata import BUDGET
+from cexsearch.check.family_examples import with_example
 from cexsearch.families import dimensions, separability
 from cexsearch.families.sentences import Sentences
+from cexsearch.families.turns import Overtaken, Turn, Turns
 from cexsearch.model.errors import InternalError, Undecided
 from cexsearch.model.family import Family, check_name
 from cexsearch.model.findings import Finding, to_json
 
 #: The checker's budget when it only confirms: about a second. `verify` and synthesis give it more.
 CONFIRMING = 12_000_000
+#: The seconds that z3 gets before the checker tries with that budget, and then before it tries with all of its own.
+HEAD_START, SECOND_TRY = 1, 3
 
 
-def value(family: Family, name: str, args: tuple[Any, ...] = ()) -> Finding:
+def value(family: Family, name: str, args: tuple[Any, ...] = (), turns: Turns | None = None) -> Finding:
     """z3's answer, with its reason. Raises Undecided if there is none."""
     check_name(family, name, args)
-    say = Sentences(family)
+    say = Sentences(family, turns)
     match name:
         case "shatters":
             return dimensions.shatters(say, frozenset(args[0]))
@@ -31,24 +36,56 @@ def value(family: Family, name: str, args: tuple[Any, ...] = ()) -> Finding:
     return dimensions.dimension(say, name)
 
 
+def quickest(family: Family, name: str, args: tuple[Any, ...] = ()) -> tuple[Finding, bool]:
+    """The finding of whichever decides first, and whether that was the checker. z3 starts."""
+
+    def automata(budget: int) -> Finding:
+        return with_example(family, name, checker.value(family, name, args, budget=budget))
+
+    return _race(
+        family, name, args, Turns(automata, [Turn(HEAD_START, CONFIRMING), Turn(SECOND_TRY, BUDGET)])
+    )
+
+
 def checked(family: Family, name: str, args: tuple[Any, ...] = ()) -> tuple[Finding, bool]:
     """The finding, and whether the checker confirms it; if not, it rests on the solver alone.
 
-    Where z3 gives up, the checker's own finding stands.
+    Where z3 is slow or gives up, the checker's own finding stands.
     """
-    try:
-        finding = value(family, name, args)
-    except Undecided as gave_up:
-        try:
-            return checker.value(family, name, args), True
-        except Undecided:
-            raise gave_up from None
+    finding, by_checker = quickest(family, name, args)
+    if by_checker:
+        return finding, True
     # The S of a true property is an example, and proves nothing.
     hint = None if finding.value is True else to_json(finding.certificate)
     try:
-        second = checker.value(family, name, args, hint, strict=True, budget=CONFIRMING).value
+        second = checker.value(family, name, args, hint, strict=True, budget=CONFIRMING)
     except Undecided:
         return finding, False
-    if second != finding.value:
-        raise InternalError(f"z3 says that {name} of {family} is {finding.value}, and the checker {second}")
+    _compare(family, name, finding, second)
     return finding, True
+
+
+def twice(family: Family, name: str, args: tuple[Any, ...] = ()) -> Finding:
+    """By the checker with no hint, as `verify` will do it, and by z3 too if that is quick."""
+    finding = checker.value(family, name, args)
+    second, _ = _race(family, name, args, Turns(lambda _: finding, [Turn(HEAD_START, 0)]))
+    _compare(family, name, second, finding)
+    return finding
+
+
+def _race(family: Family, name: str, args: tuple[Any, ...], turns: Turns) -> tuple[Finding, bool]:
+    try:
+        try:
+            return value(family, name, args, turns), False
+        except Undecided:
+            turns.finish()
+            raise
+    except Overtaken as overtaken:
+        return overtaken.finding, True
+
+
+def _compare(family: Family, name: str, by_z3: Finding, by_checker: Finding) -> None:
+    if by_z3.value != by_checker.value:
+        raise InternalError(
+            f"z3 says that {name} of {family} is {by_z3.value}, and the checker {by_checker.value}"
+        )

@@ -23,7 +23,7 @@ def _labelled(say: Sentences, c: Terms, labels: Sequence[tuple[Terms, bool]]) ->
 def _vc(say: Sentences, k: int) -> Finding | None:
     A, concepts = say.points(k), {labels: say.concept() for labels in product((False, True), repeat=k)}
     cube = (_labelled(say, c, list(zip(A, labels, strict=True))) for labels, c in concepts.items())
-    if (model := smt.solve(names(*A, *concepts.values()), increasing(A), *cube)) is None:
+    if (model := say.solve(names(*A, *concepts.values()), increasing(A), *cube)) is None:
         return None
     return Finding(k, "{shattered} is shattered", shattered=say.read_points(A, model))
 
@@ -34,7 +34,7 @@ def _dual_vc(say: Sentences, k: int) -> Finding | None:
         _labelled(say, c, [(x, bool(i >> j & 1)) for i, x in enumerate(points)])
         for j, c in enumerate(concepts)
     )
-    if (model := smt.solve(names(*points, *concepts), increasing(concepts), *rows)) is None:
+    if (model := say.solve(names(*points, *concepts), increasing(concepts), *rows)) is None:
         return None
     return Finding(
         k,
@@ -46,7 +46,7 @@ def _dual_vc(say: Sentences, k: int) -> Finding | None:
 
 def _closure_vc(say: Sentences, k: int) -> Finding | None:
     A = say.points(k)
-    if (model := smt.solve(*irredundant(say, A))) is None:
+    if (model := say.solve(*irredundant(say, A))) is None:
         return None
     return Finding(k, "the intersections shatter {shattered}", shattered=say.read_points(A, model))
 
@@ -54,7 +54,7 @@ def _closure_vc(say: Sentences, k: int) -> Finding | None:
 def _threshold(say: Sentences, k: int) -> Finding | None:
     A, concepts = say.points(k), [say.concept() for _ in range(k)]
     steps = (say.fits(c, A[: j + 1], A[j + 1 :]) for j, c in enumerate(concepts))
-    if (model := smt.solve(names(*A, *concepts), *steps)) is None:
+    if (model := say.solve(names(*A, *concepts), *steps)) is None:
         return None
     ladder = [
         (say.read_point(x, model), say.read_concept(c, model)) for x, c in zip(A, concepts, strict=True)
@@ -69,7 +69,7 @@ def _ldim(say: Sentences, k: int) -> Finding | None:
     reached = (
         _labelled(say, c, [(inner[path[:i]], path[i]) for i in range(k)]) for path, c in leaves.items()
     )
-    if (model := smt.solve(names(*inner.values(), *leaves.values()), *reached)) is None:
+    if (model := say.solve(names(*inner.values(), *leaves.values()), *reached)) is None:
         return None
 
     def read(path: tuple[bool, ...]) -> Tree | None:
@@ -130,7 +130,7 @@ def _long_runs(say: Sentences) -> bool:
     for residue in map(str, range(say.modulus)) if say.modulus <= 500 else [r]:
         inside = say.has(c, (f"(+ (* {say.modulus} {t}) {residue})",))
         runs = run(starts[0], negate(inside)), run(starts[1], inside)
-        if smt.solve([n], never(names(c, starts, (residue,)), say.fits(c), *runs)) is None:
+        if say.solve([n], never(names(c, starts, (residue,)), say.fits(c), *runs)) is None:
             return True
     return False
 
@@ -161,13 +161,13 @@ def _progression(say: Sentences, name: str, patience: int = 5) -> Finding | None
             most = size * say.modulus
             small = (both(at_most(smt.number(-most), step), at_most(step, str(most))) for step in steps)
             try:
-                if (model := smt.solve(x + a, *short, *small, signed=steps, patience=patience)) is None:
+                if (model := say.solve(x + a, *short, *small, signed=steps, patience=patience)) is None:
                     continue
                 chosen = [smt.number(model[step]) for step in steps]
                 serves = exists(
                     x + a, never([i, j], at_most(i, n), at_most(j, n), negate(fits(i, j, chosen)))
                 )
-                if smt.solve([n], negate(serves), patience=patience) is None:
+                if say.solve([n], negate(serves), patience=patience) is None:
                     u, v = (
                         tuple(model[step] for step in some) for some in (steps[: len(x)], steps[len(x) :])
                     )

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, count, pairwise
 from typing import Any
 
+from cexsearch.families.turns import Model, Turns
 from cexsearch.model import formulas
 from cexsearch.model.classes import set_text
 from cexsearch.model.family import Family
@@ -17,6 +18,8 @@ from cexsearch.solve import smt
 from cexsearch.solve.smt import at_most, both, either, equal, exists, negate, never
 
 Terms = tuple[str, ...]
+#: The most seconds that z3 gets for one sentence.
+PATIENCE = 60
 
 
 def names(*tuples: Terms) -> list[str]:
@@ -34,8 +37,8 @@ def increasing(tuples: Sequence[Terms]) -> str:
 
 
 class Sentences:
-    def __init__(self, family: Family) -> None:
-        self.family = family
+    def __init__(self, family: Family, turns: Turns | None = None) -> None:
+        self.family, self._turns = family, turns
         self._fresh = count()
         self._width = max(len(part.parameters) for part in family.parts)
         forms: set[tuple[int, ...]] = {(1,)} if family.dimension == 1 else {(1, 0), (0, 1)}
@@ -49,6 +52,22 @@ class Sentences:
                 forms.add(max(tuple(sign * c // math.gcd(*form) for c in form) for sign in (1, -1)))
         #: l_1..l_r: the coordinates, and the part in the point of each equation and inequality.
         self.forms: list[tuple[int, ...]] = sorted(forms)
+
+    def solve(
+        self, variables: Sequence[str], *claims: str, signed: Sequence[str] = (), patience: int = PATIENCE
+    ) -> Model:
+        """`smt.solve`, which makes way for the automata when it is their turn."""
+
+        def within(seconds: int) -> Model:
+            return smt.solve(variables, *claims, signed=signed, patience=seconds)
+
+        return self._turns.run(within, patience) if self._turns else within(patience)
+
+    def least(self, goal: Sequence[str], variables: Sequence[str], *claims: str) -> Model:
+        """`smt.least` cannot be broken off, so it gets only the claims that z3 is seen to decide."""
+        if self._turns and self.solve(variables, *claims) is None:
+            return None
+        return smt.least(goal, variables, *claims)
 
     def number(self) -> str:
         """A new variable."""
@@ -129,7 +148,7 @@ class Sentences:
     def find_concept(self, inside: Iterable[Any] = (), outside: Iterable[Any] = ()) -> Member | None:
         """A concept that holds the first of the given points and misses the others."""
         c = self.concept()
-        model = smt.solve(names(c), self.fits(c, self.points(inside), self.points(outside)))
+        model = self.solve(names(c), self.fits(c, self.points(inside), self.points(outside)))
         return None if model is None else self.read_concept(c, model)
 
     def closure(self, S: Iterable[Any]) -> formulas.Formula:
@@ -156,7 +175,7 @@ class Sentences:
             inside = smt.instance(closure, dict(zip(self.family.coordinates, x, strict=True)))
             for _ in range(6):
                 new = (negate(both(*map(equal, x, self.point(old)))) for old in found)
-                if (model := smt.solve(x, inside, *new)) is None:
+                if (model := self.solve(x, inside, *new)) is None:
                     return set_text(found)
                 found.append(self.read_point(x, model))
         return text if len(text) <= 80 else None

@@ -9,7 +9,6 @@ from cexsearch.families.sentences import Sentences, Terms, increasing, names
 from cexsearch.model.errors import InternalError, Undecided
 from cexsearch.model.family_text import Member
 from cexsearch.model.findings import Finding
-from cexsearch.solve import smt
 from cexsearch.solve.smt import both, equal, exists, negate, never
 
 MAX_UNAVOIDABLE = 200
@@ -49,9 +48,9 @@ def violation(say: Sentences, name: str, most: int | None = None) -> Violation |
         S, N, c = say.points(size), say.number(), say.concept()
         if size > 1:
             variables, claim = irredundant(say, S)
-            if smt.solve(variables, claim) is None:
+            if say.solve(variables, claim) is None:
                 break
-        model = smt.solve([*names(*S, c), N], increasing(S), say.fits(c, S), negate(served(say, name, S, N)))
+        model = say.solve([*names(*S, c), N], increasing(S), say.fits(c, S), negate(served(say, name, S, N)))
         if model is not None:
             return _smaller(say, name, Violation(say.read_points(S, model), model[N]))
     return None
@@ -62,7 +61,7 @@ def _smaller(say: Sentences, name: str, found: Violation) -> Violation:
     if name != "ees" and found.N:
         N = say.number()
         with suppress(Undecided):
-            if model := smt.least([N], [N], negate(served(say, name, say.points(found.S), N))):
+            if model := say.least([N], [N], negate(served(say, name, say.points(found.S), N))):
                 return Violation(found.S, model[N])
     return found
 
@@ -73,7 +72,7 @@ def unavoidable(say: Sentences, found: Violation) -> frozenset[Any]:
     while (c := say.find_concept(found.S, F)) is not None:
         x, d = say.point(), say.concept()
         covered = say.has(say.concept(c), x), say.fits(d, say.points(found.S), [x]), say.box(x, str(found.N))
-        if (model := smt.least(x, names(x, d), *covered)) is None:
+        if (model := say.least(x, names(x, d), *covered)) is None:
             raise InternalError(f"z3 gave two answers about S = {set(found.S)} in {say.family}")
         F.add(say.read_point(x, model))
         if len(F) > MAX_UNAVOIDABLE:
@@ -87,7 +86,7 @@ def unavoidable(say: Sentences, found: Violation) -> frozenset[Any]:
 def in_window(say: Sentences, S: frozenset[Any], N: int) -> tuple[Member, int] | None:
     """A concept of H_S and a bound B such that its exterior points all lie in W(N, B)."""
     c, B, given = say.concept(), say.number(), say.points(S)
-    model = smt.least([B], [*names(c), B], say.fits(c, given), say.stays_in_window(c, given, str(N), B))
+    model = say.least([B], [*names(c), B], say.fits(c, given), say.stays_in_window(c, given, str(N), B))
     return None if model is None else (say.read_concept(c, model), model[B])
 
 
@@ -103,7 +102,7 @@ def beyond_box(say: Sentences, S: frozenset[Any], N: int) -> Member | None:
     """A concept of H_S with no exterior point in box(N)."""
     c, x, given = say.concept(), say.point(), say.points(S)
     clear = never(x, say.has(c, x), say.box(x, str(N)), say.exterior(given, x))
-    model = smt.least(names(c), names(c), say.fits(c, given), clear)
+    model = say.least(names(c), names(c), say.fits(c, given), clear)
     return None if model is None else say.read_concept(c, model)
 
 
@@ -112,7 +111,7 @@ def trace_violation(say: Sentences) -> tuple[Member, Member, int] | None:
     c, d, e, x, y, N = say.concept(), say.concept(), say.concept(), say.point(), say.point(), say.number()
     differs = negate(equal(say.has(e, y), both(say.has(c, y), say.has(d, y))))
     missing = never(names(e), say.fits(e), never(y, say.box(y, N), differs))
-    model = smt.solve([*names(c, d, x), N], say.fits(c, [x]), say.fits(d, [x]), say.box(x, N), missing)
+    model = say.solve([*names(c, d, x), N], say.fits(c, [x]), say.fits(d, [x]), say.box(x, N), missing)
     return None if model is None else (say.read_concept(c, model), say.read_concept(d, model), model[N])
 
 
@@ -127,7 +126,7 @@ def graded_violation(say: Sentences, k: int) -> tuple[frozenset[Any], frozenset[
     def inside(z: Terms) -> str:
         return both(say.box(z, N), *(say.has(d, z) for d in others))
 
-    model = smt.solve(
+    model = say.solve(
         [*names(*F, *others, x), N],
         increasing(F),
         *(say.fits(d, [], [f]) for d, f in zip(others, F, strict=True)),
@@ -140,7 +139,7 @@ def graded_violation(say: Sentences, k: int) -> tuple[frozenset[Any], frozenset[
     S, missed = {say.read_point(x, model)}, say.read_points(F, model)
     fixed = both(*(equal(name, str(value)) for name, value in model.items()))
     while (rival := say.find_concept(S, missed)) is not None:
-        step = smt.least(y, [*model, *y], fixed, inside(y), negate(say.has(say.concept(rival), y)))
+        step = say.least(y, [*model, *y], fixed, inside(y), negate(say.has(say.concept(rival), y)))
         if step is None or len(S) > MAX_UNAVOIDABLE:
             raise Undecided(f"z3 refutes `fes({k})`, but gives no short set S that shows it")
         S.add(say.read_point(y, step))
@@ -159,7 +158,7 @@ def _small_graded_violation(say: Sentences, k: int) -> tuple[frozenset[Any], fro
             )
             exterior = (say.fits(d, S, [f]) for d, f in zip(others, F, strict=True))
             claims = increasing(S), increasing(F), *exterior, never(names(c), say.fits(c, S, F))
-            if model := smt.solve(names(*S, *F, *others), *claims, patience=2):
+            if model := say.solve(names(*S, *F, *others), *claims, patience=2):
                 return say.read_points(S, model), say.read_points(F, model)
     return None
 
@@ -194,7 +193,7 @@ def _failure(say: Sentences, name: str, found: Violation) -> Finding:
     else:
         near = "up to {N}"
         words = {"some": "infinitely many", "far": " or one up to {N}"}
-        if not smt.solve(names(x, c, d), say.fits(c, [*S, x]), say.fits(d, S, [x]), say.box(x, str(found.N))):
+        if not say.solve(names(x, c, d), say.fits(c, [*S, x]), say.fits(d, S, [x]), say.box(x, str(found.N))):
             words["far"] = ""  # no concept covers an exterior point that near
     for word, text in {"near": near, **words}.items():
         sentence = sentence.replace(f"{{{word}}}", text)

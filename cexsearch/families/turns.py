@@ -1,0 +1,56 @@
+"""z3 and the automata take turns at a question, so that the one that is stuck does not hold up the other."""
+
+import math
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from cexsearch.model.errors import Undecided
+from cexsearch.model.findings import Finding
+
+Model = dict[str, int] | None
+
+
+class Turn(NamedTuple):
+    #: How long z3 works before this turn, over all its sentences.
+    seconds: int
+    #: The work that the automata may then do.
+    budget: int
+
+
+class Overtaken(Exception):
+    """The automata have the value, so z3 need not go on."""
+
+    def __init__(self, finding: Finding) -> None:
+        super().__init__()
+        self.finding = finding
+
+
+class Turns:
+    def __init__(self, automata: Callable[[int], Finding], turns: Sequence[Turn]) -> None:
+        """`automata` decides the question within a budget, or raises Undecided."""
+        self._automata, self._turns = automata, list(turns)
+        self._since = time.process_time()
+
+    def run(self, solve: Callable[[int], Model], patience: int) -> Model:
+        """`solve(patience)`, broken off for each turn that falls due. Raises Overtaken if one succeeds."""
+        while self._turns:
+            left = math.ceil(self._turns[0].seconds - (time.process_time() - self._since))
+            if left >= patience:
+                break
+            if left > 0:
+                with suppress(Undecided):
+                    return solve(left)
+            self._take(self._turns.pop(0))
+        return solve(patience)
+
+    def finish(self) -> None:
+        """For when z3 has given up: the last turn, unless it has been taken."""
+        if self._turns:
+            self._take(self._turns[-1])
+
+    def _take(self, turn: Turn) -> None:
+        with suppress(Undecided):
+            raise Overtaken(self._automata(turn.budget))
+        self._since = time.process_time()
