@@ -8,9 +8,11 @@ import pytest
 from cexsearch.check import families as checker
 from cexsearch.check.evaluate import evaluate
 from cexsearch.definitions import REGISTRY
+from cexsearch.families import synthesis
+from cexsearch.families.candidates import Candidates
 from cexsearch.families.screen import Screen
 from cexsearch.families.sketch import Sketch
-from cexsearch.families.synthesis import Candidates, synthesize
+from cexsearch.families.synthesis import synthesize
 from cexsearch.language.parse import parse_query
 from cexsearch.model.errors import InputError
 from cexsearch.model.family import Family
@@ -123,3 +125,23 @@ def test_guesses_change_no_answer(monkeypatch):
 def test_what_cannot_be_decided_is_refused(text):
     with pytest.raises(InputError):
         next(synthesize(parse_query(text), SMALL))
+
+
+def test_candidates_that_z3_alone_rules_out_are_counted(monkeypatch):
+    query, grammar = parse_query("vc >= 2"), Grammar(atoms=1, constant=0, coefficient=1, modulus=1)
+    [exhausted] = synthesize(query, grammar)
+    assert exhausted.by_solver == 0
+    monkeypatch.setattr(synthesis, "SCREENING", 0)
+    [exhausted] = synthesize(query, grammar)
+    assert 0 < exhausted.by_solver <= exhausted.candidates
+    assert exhausted.undecided == 0
+
+
+def test_progress_comes_before_any_work_and_as_it_goes():
+    query = parse_query("ues and not ees")
+    assert "109 atoms" in next(synthesize(query, Grammar(parameters=2, modulus=4), 0))
+    items = list(synthesize(query, SMALL, 0))
+    assert [item for item in items if not isinstance(item, str)] == list(synthesize(query, SMALL))
+    exhausted = next(item for item in items if isinstance(item, Exhausted))
+    n = exhausted.candidates
+    assert items[items.index(exhausted) - 1] == f"families with 1 atom: {n} tried, of {n} listed so far"

@@ -14,7 +14,7 @@ from operator import and_
 from cexsearch.check.automata import Logic
 from cexsearch.definitions import REGISTRY
 from cexsearch.model.classes import ConceptClass, mask_of, points_of
-from cexsearch.model.formulas import Formula, holds, substitute
+from cexsearch.model.formulas import Atom, Formula, holds, substitute
 from cexsearch.model.grammar import Grammar
 
 #: From weakest to strongest. Each implies those before it.
@@ -43,8 +43,17 @@ class Grid:
         self._rows = struct.Struct(f"{self._bytes}s" * len(self.values))
 
     def table(self, atom: Formula) -> int:
-        rows = ([x for x in range(self.width) if holds(atom, {**row, ".x": x})] for row in self.values)
-        return sum(mask_of(row) << 8 * self._bytes * i for i, row in enumerate(rows))
+        """An atom's row depends only on what the parameters add to it, so few rows need working out."""
+        weights = atom.term if isinstance(atom, Atom) else {}
+        known: dict[int, bytes] = {}
+        rows = []
+        for values in self.values:
+            added = sum(weights.get(name, 0) * value for name, value in values.items())
+            if added not in known:
+                points = (x for x in range(self.width) if holds(atom, {**values, ".x": x}))
+                known[added] = mask_of(points).to_bytes(self._bytes, "little")
+            rows.append(known[added])
+        return int.from_bytes(b"".join(rows), "little")
 
     def traces(self, table: int) -> tuple[frozenset[bytes], frozenset[bytes]]:
         """All the traces, and those of the concepts with small parameters."""

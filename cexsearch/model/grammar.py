@@ -19,6 +19,8 @@ class Exhausted(NamedTuple):
     candidates: int
     #: How many could not be decided. Unless this is 0, a witness may be among them.
     undecided: int
+    #: How many were ruled out by z3 alone, with no check by the automata.
+    by_solver: int
 
 
 @dataclass(frozen=True)
@@ -74,11 +76,12 @@ class Grammar:
 
     def describe(self) -> str:
         names = " and ".join(self.names)
+        also = " and each other" if self.parameters > 1 else ""
         text = (
             f"{self.family_text('φ')}, where φ is an and/or of at most {self.atoms} of these"
             f" {len(self.atom_texts())} atoms: x against {', '.join(self.terms)}"
             f" and {names} against {', '.join(self.constants)}"
-            f"{' and each other' * (self.parameters > 1)}, by ==, !=, <= or >="
+            f"{also}, by ==, !=, <= or >="
         )
         if self.modulus > 1:
             moduli = ", ".join(map(str, range(2, self.modulus + 1)))
