@@ -11,9 +11,8 @@ from pathlib import Path
 import pytest
 
 import cexsearch as cex
-from cexsearch.api import resuming
 from cexsearch.files import results
-from cexsearch.search import journal, schedule
+from cexsearch.search import checkpoints, journal, schedule
 from cexsearch.search.problem import Outcome, Problem
 
 INSTANT = 1e-6
@@ -25,7 +24,7 @@ WARMUTH = {"query": "rtd > vc", "points": "4..5", "minimize": "size", "save": "r
 def here(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(os, "fsync", lambda _: None)
-    monkeypatch.setattr(resuming, "QUICK", 1000)  # so that a slow machine writes the same files
+    monkeypatch.setattr(checkpoints, "QUICK", 1000)  # so that a slow machine writes the same files
 
 
 @pytest.fixture
@@ -165,7 +164,7 @@ def test_a_run_saves_a_search_that_is_under_way(monkeypatch):
             raise KeyboardInterrupt
 
     seen = []
-    monkeypatch.setattr(resuming, "QUICK", 0)
+    monkeypatch.setattr(checkpoints, "QUICK", 0)
     Path("q.toml").write_text('[[question]]\nname = "a"\nfind = "vc <= 2 and td_min >= 4"\npoints = [3, 11]')
     with pytest.raises(cex.Interrupted):
         cex.run("q.toml", progress=stop_once_saved)

@@ -1,5 +1,7 @@
 """`find` and `refute`."""
 
+from __future__ import annotations
+
 import os
 import platform
 import time
@@ -8,15 +10,11 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import cexsearch
 from cexsearch.api import options
-from cexsearch.api.inputs import files_read
 from cexsearch.api.names import Definitions, Names
-from cexsearch.api.resuming import Checkpoints, take_up
-from cexsearch.files.destination import Destination
-from cexsearch.files.replacing import refuse_inputs
 from cexsearch.language.kinds import expect
 from cexsearch.language.limits import least_points, not_for_families
 from cexsearch.language.parse import parse, parse_query
@@ -27,10 +25,14 @@ from cexsearch.model.grammar import Grammar
 from cexsearch.model.query import Node, statement
 from cexsearch.model.release import code_digest
 from cexsearch.model.results import Result
+from cexsearch.search.checkpoints import Checkpoints
 from cexsearch.search.find import Search
 from cexsearch.search.journal import Journal
 from cexsearch.search.problem import Problem
 from cexsearch.workers.crew import Crew
+
+if TYPE_CHECKING:
+    from cexsearch.files.destination import Destination
 
 
 class Question:
@@ -138,6 +140,8 @@ class Question:
             )
             try:
                 if beside:
+                    from cexsearch.api.resuming import take_up
+
                     search.known = take_up(self, beside, workers, result)
                     if not self.assumptions:  # a predicate may have changed since the journal was written
                         search.journal = Journal(beside.journal, beside.has_proof)
@@ -224,23 +228,9 @@ def find(
         crew = partial(ClusterCrew, scheduler)  # type: ignore[assignment]
     if save is None:
         return asked.run(jobs, progress, None, crew)
-    place = Destination(save, keep_proofs and asked.proof, asked.blank())
-    refuse_inputs(place.outputs, files_read(asked.names))
-    place.prepare()
-    try:
-        result = asked.run(jobs, progress, place, crew, None if place.is_stream else place.save)
-    except Interrupted as interrupted:
-        _save(interrupted.result, place)
-        raise
-    _save(result, place)
-    return result
+    from cexsearch.api.resuming import run_and_save
 
-
-def _save(result: Result, place: Destination) -> None:
-    try:
-        place.save(result)
-    finally:
-        result.notes += place.remarks
+    return run_and_save(asked, save, keep_proofs, jobs, progress, crew)
 
 
 def refute(claim: str, points: options.Points | None = None, **choices: Any) -> Result:

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
-from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
+from cexsearch.api.inputs import files_read
 from cexsearch.check.results import claims
+from cexsearch.files.destination import Destination
+from cexsearch.files.replacing import refuse_inputs
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.comparing import written_by_this_code
-from cexsearch.model.errors import InputError, NotSaved
+from cexsearch.model.errors import InputError, Interrupted
 from cexsearch.model.findings import Number
 from cexsearch.model.query import Node
 from cexsearch.model.results import Result
@@ -18,32 +21,34 @@ from cexsearch.workers.crew import Crew
 
 if TYPE_CHECKING:
     from cexsearch.api.questions import Question
-    from cexsearch.files.destination import Destination
-
-#: Seconds before a search is first saved, unless it is improving on an objective.
-QUICK = 0.5
-#: With no news, a search is saved again for the sake of its time, whenever that has grown by this factor.
-GROWTH = 1.25
 
 
-class Checkpoints:
-    """Saves each improvement as it comes, so that no kill can lose it."""
+def run_and_save(
+    question: Question,
+    path: str | os.PathLike[str],
+    keep_proofs: bool,
+    jobs: int | None,
+    progress: Callable[[str], None] | None,
+    crew: Callable[..., Crew],
+) -> Result:
+    """The notes of the result that is returned also say which files were kept."""
+    place = Destination(path, keep_proofs and question.proof, question.blank())
+    refuse_inputs(place.outputs, files_read(question.names))
+    place.prepare()
+    try:
+        result = question.run(jobs, progress, place, crew, None if place.is_stream else place.save)
+    except Interrupted as interrupted:
+        _save(interrupted.result, place)
+        raise
+    _save(result, place)
+    return result
 
-    def __init__(self, result: Result, save: Callable[[], None]) -> None:
-        self._result, self._save = result, save
-        self._saved, self._due = self._state(), QUICK
 
-    def _state(self) -> tuple[Any, ...]:
-        result = self._result
-        return result.witness, len(result.none_on), result.scope.get("atoms_searched"), result.settled
-
-    def update(self, elapsed: float) -> None:
-        if elapsed < QUICK and not self._result.objective:
-            return
-        if self._state() != self._saved or elapsed >= self._due:
-            self._saved, self._due = self._state(), QUICK + GROWTH * elapsed
-            with suppress(NotSaved):  # a full disk must not stop the search; the last save reports it
-                self._save()
+def _save(result: Result, place: Destination) -> None:
+    try:
+        place.save(result)
+    finally:
+        result.notes += place.remarks
 
 
 def take_up(question: Question, place: Destination, crew: Crew, result: Result) -> Known:

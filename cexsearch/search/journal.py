@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 from cexsearch.check.lrat import covers
-from cexsearch.check.results import claims
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.release import code_digest
 from cexsearch.model.results import Result
@@ -56,6 +55,8 @@ def is_journal(data: bytes) -> bool:
 
 def left_open_by(result: Result, data: bytes) -> bytes:
     """A journal without the lines that a settled result has made needless."""
+    from cexsearch.check.results import claims  # late, as it brings the whole checker along
+
     if not is_journal(data):
         return data
     digest, noes = result.digest, claims(result)
