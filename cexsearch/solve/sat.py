@@ -6,14 +6,17 @@ may take long belongs in a worker process.
 
 from __future__ import annotations
 
+import errno
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import IO, Any
 
-from cexsearch.model.errors import Undecided
+from cexsearch.model.errors import InputError, Undecided
 
 Clause = Sequence[int]
+
+TESTED_PYTHON_SAT = "1.9.dev27"
 
 
 class Sat:
@@ -87,16 +90,44 @@ class Prover(Sat):
 
     @contextmanager
     def proof(self) -> Iterator[IO[bytes]]:
-        import pysolvers
-
-        pysolvers.flushpr(self._solver.prfp)
-        if os.fstatvfs(self._solver.prfile.fileno()).f_bavail == 0:  # CaDiCaL does not say when a write fails
-            raise Undecided("the temporary folder is full; free some space, or set TMPDIR")
-        self._solver.prfile.seek(0)
+        file = _proof_file(self._solver)
         try:
-            yield self._solver.prfile
+            _check_whole(file)
+            file.seek(0)
+            yield file
         finally:
             self._solver.delete()
+
+
+def _proof_file(solver: Any) -> IO[bytes]:
+    """The temporary file that holds a solver's proof. This alone uses what python-sat does not document: its
+    own `get_proof` would load the whole proof as a list of strings."""
+    import pysolvers
+
+    try:
+        pysolvers.flushpr(solver.prfp)
+        file: IO[bytes] = solver.prfile
+    except AttributeError as error:
+        raise InputError(
+            f"cannot read proofs from this release of python-sat ({error});"
+            f' install one that works, with: pip install "python-sat=={TESTED_PYTHON_SAT}"'
+        ) from None
+    return file
+
+
+def _check_whole(proof: IO[bytes]) -> None:
+    """CaDiCaL does not say when a write fails. If one did, then so does writing one byte more."""
+    descriptor = proof.fileno()
+    size = os.fstat(descriptor).st_size
+    try:
+        os.pwrite(descriptor, b"\n", size)
+    except OSError as error:
+        if error.errno == errno.EFBIG:
+            raise Undecided("a proof is past the limit on the size of a file; raise `ulimit -f`") from None
+        raise Undecided(
+            f"a proof does not fit in the temporary folder ({error.strerror}); free some space, or set TMPDIR"
+        ) from None
+    os.ftruncate(descriptor, size)
 
 
 def certify(clauses: list[list[int]]) -> dict[str, Any]:

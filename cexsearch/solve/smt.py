@@ -19,7 +19,8 @@ def number(n: int) -> str:
 
 def linear(terms: Iterable[tuple[int, str]], constant: int = 0) -> str:
     parts = [v if c == 1 else f"(* {number(c)} {v})" for c, v in terms if c]
-    parts += [number(constant)] * bool(constant or not parts)
+    if constant or not parts:
+        parts.append(number(constant))
     return parts[0] if len(parts) == 1 else f"(+ {' '.join(parts)})"
 
 
@@ -87,9 +88,11 @@ def solve(
         if patience <= 0:
             break
         seconds, patience = min(seconds, patience), patience - seconds
+        # Before z3 5.3.3 the `qsat` tactic refuses a seed of its own. The solvers inside it read this one.
+        z3.set_param("smt.random_seed", seed)
         context = z3.Context()
         solver = z3.Then("simplify", *tactics.split(), ctx=context).solver()
-        solver.set(timeout=1000 * seconds, random_seed=seed)
+        solver.set(timeout=1000 * seconds)
         solver.from_string(script)
         verdict = solver.check()
         if verdict == z3.unsat:
