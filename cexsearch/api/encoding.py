@@ -38,9 +38,12 @@ class Encoding:
     def __repr__(self) -> str:
         return f"<{len(self.clauses):,} clauses for {self.query!r} on {self.points} points>"
 
-    def decode(self, model: Iterable[int]) -> ConceptClass:
+    def decode(self, model: Iterable[int] | None) -> ConceptClass:
         """The class of a model, given as its true literals, after the checker has accepted it."""
-        true = {1, *(int(literal) for literal in model if int(literal) > 0)}
+        literals = set() if model is None else set(map(int, model)) - {0}
+        if not literals:  # all false may well describe a class, but no solver chose it
+            raise InputError("there is no model to decode: no variable is given a value")
+        true = {1, *(literal for literal in literals if literal > 0)}
         rows = [
             [x for x, v in row.items() if v in true] for guard, row in self._formula.rows if guard in true
         ]
@@ -73,7 +76,7 @@ class Encoding:
                 f"(assert {parts[0] if len(parts) == 1 else '(or ' + ' '.join(parts) + ')'})"
                 for parts in terms
             ),
-            "(check-sat)\n",
+            "(check-sat)\n(get-model)\n",
         ]
         return "\n".join(lines)
 

@@ -1,7 +1,6 @@
 """`find`, `refute`, `enumerate` and `export`."""
 
 import json
-import re
 import sys
 from argparse import Namespace
 from pathlib import Path
@@ -15,6 +14,7 @@ from cexsearch.model.errors import InputError, Interrupted, NotSaved, Undecided
 from cexsearch.model.grammar import Grammar
 from cexsearch.model.results import Result
 from cexsearch.show import text
+from cexsearch.solve.answers import read_model
 
 PASSED_ON = (
     "infinite",
@@ -79,37 +79,32 @@ def enumerate_classes(args: Namespace) -> int:
             "complete": listing.complete,
             "cause": cause,
         }
-        print(
-            ("]" if written else head + ', "classes": []' * (not args.count)) + ",\n " + json.dumps(tail)[1:]
-        )
+        if written:
+            opening = "]"
+        elif args.count:
+            opening = head
+        else:
+            opening = head + ', "classes": []'
+        print(opening + ",\n " + json.dumps(tail)[1:])
     else:
         ending = "complete" if listing.complete else f"INCOMPLETE: {cause}"
-        print(f"{count} class{'es' * (count != 1)}, up to {args.up_to}; {ending}")
+        print(f"{count} {'class' if count == 1 else 'classes'}, up to {args.up_to}; {ending}")
     return status
 
 
 def export(args: Namespace) -> int:
     choices = {"break_symmetry": not args.all_witnesses, "timeout": args.timeout, **terminal.names(args)}
     encoding = cexsearch.encode(args.query, args.points, **choices)
-    if args.decode:
-        H = encoding.decode(_true_variables(args.decode))
+    if args.decode is not None:
+        H = encoding.decode(read_model(_read(args.decode)))
         print(f"found: {text.summary(H)}\n\n{text.picture(H)}")
     else:
         sys.stdout.write(encoding.dimacs() if args.format == "dimacs" else encoding.smt2())
     return DECIDED
 
 
-def _true_variables(path: str) -> list[int]:
-    """From a SAT solver's literals, or from an SMT solver's model."""
+def _read(path: str) -> str:
     try:
-        output = Path(path).read_text(errors="replace")
+        return Path(path).read_text(errors="replace")
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
-    literals = " ".join(re.findall(r"(?m)^v?[-\d \t]+\r?$", output))
-    return list(
-        map(
-            int,
-            re.findall(r"-?\d{1,9}", literals)
-            + re.findall(r"\bv(\d{1,9})\s+(?:\(\)\s+Bool\s+)?true", output),
-        )
-    )
