@@ -1,26 +1,37 @@
 """Dask. A task there only directs a worker process, as a search does here, so that it can always be stopped."""
 
 import asyncio
-import hashlib
 import os
 import pickle
 import threading
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import suppress
-from functools import cache
-from pathlib import Path
+from dataclasses import dataclass
 from typing import Any
 from weakref import WeakSet
 
 import cexsearch
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError, InternalError, Undecided
+from cexsearch.model.release import code_digest
 from cexsearch.workers import pool
 from cexsearch.workers.crew import TICK, Crew, Event
 
 #: Seconds to wait for the scheduler, between counts of its threads, and before idle worker processes end.
 CONNECT, RECOUNT, IDLE = 5, 2.0, 5.0
+
+
+@dataclass
+class _Order:
+    """Unpickling it calls `_serve`. So Dask needs no cexsearch to pass a task on, and on a worker that has none
+    the task fails in the ordinary way, which is reported."""
+
+    code: str
+    work: bytes
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _serve, (self.code, self.work)
 
 
 class Cluster:
@@ -51,12 +62,13 @@ class Cluster:
     def submit(self, function: Callable[..., Any], *args: Any) -> Future[Any]:
         """Call `function(tick, *args)` there. It must call `tick` often, which raises once it is not wanted."""
         work = pickle.dumps((function, args))  # as bytes, which Dask does not take apart
-        future = asyncio.run_coroutine_threadsafe(self._follow(_code(), work), self._client.loop.asyncio_loop)
+        order = pickle.dumps(_Order(_code(code_digest()), work))
+        future = asyncio.run_coroutine_threadsafe(self._follow(order), self._client.loop.asyncio_loop)
         self._sent.add(future)
         return future
 
-    async def _follow(self, code: str, work: bytes) -> Any:
-        task = self._client.submit(_serve, code, work, key=f"cexsearch-{os.urandom(16).hex()}")
+    async def _follow(self, order: bytes) -> Any:
+        task = self._client.submit(pickle.loads, order, key=f"cexsearch-{os.urandom(16).hex()}")
         try:
             return await task
         finally:
@@ -73,7 +85,11 @@ def outcome(future: Future[Any]) -> Any:
     """The value of a finished task. A failure of the cluster raises `Undecided`."""
     if future.cancelled():
         raise Undecided("the scheduler was lost, or cancelled the work")
-    if error := future.exception():
+    if isinstance(error := future.exception(), ImportError):
+        raise InputError(
+            f"a Dask worker cannot import cexsearch ({error}); install the same one on every worker"
+        )
+    if error:
         raise Undecided(f"the cluster failed: {type(error).__name__}: {error}")
     if isinstance(value := pickle.loads(future.result()), Exception):
         raise value
@@ -134,14 +150,8 @@ class ClusterCrew(Crew):
             self._cluster.close()
 
 
-@cache
-def _code() -> str:
-    """A cube names variables by number, so it means the same only where the formulas are built alike."""
-    home = Path(cexsearch.__file__).parent
-    files = sorted([*home.glob("encoders/*.py"), *home.glob("search/*.py")])
-    return (
-        f"{cexsearch.__version__} ({hashlib.sha256(b''.join(map(Path.read_bytes, files))).hexdigest()[:8]})"
-    )
+def _code(digest: str) -> str:
+    return f"{cexsearch.__version__} ({digest})"
 
 
 # The rest runs on the cluster.
@@ -161,10 +171,7 @@ def _serve(code: str, work: bytes) -> bytes:
             raise Undecided("the work was cancelled")
 
     try:
-        if code != _code():
-            raise InputError(
-                f"a Dask worker has cexsearch {_code()}, and this is {code}; install the same one"
-            )
+        _check_code(code)
         function, args = pickle.loads(work)
         value = function(tick, *args)
     except (InputError, InternalError, Undecided) as error:
@@ -174,6 +181,17 @@ def _serve(code: str, work: bytes) -> bytes:
     if worker.status.name in ("closing", "closed"):  # another worker should take it up
         raise distributed.Reschedule
     return pickle.dumps(value)
+
+
+def _check_code(wanted: str) -> None:
+    """A difference in any file may change what a query or a cube means. This process runs the code that it
+    started with, and each new worker process reads the files again, so both must match."""
+    at_start, on_disk = code_digest(), code_digest.__wrapped__()
+    for code in (_code(at_start), _code(on_disk)):
+        if code != wanted:
+            raise InputError(
+                f"a Dask worker has cexsearch {code}, and this is {wanted}; install the same one, and restart the worker"
+            )
 
 
 def _close_when_idle() -> None:
