@@ -44,12 +44,15 @@ __all__ = [name for names in _HOMES.values() for name in names]
 
 
 def __getattr__(name: str) -> Any:
-    if name in ("cpac", "learn"):
-        return import_module(f"cexsearch.{name}")
+    if name not in __dir__():
+        raise AttributeError(f"module 'cexsearch' has no attribute {name!r}")
+    from cexsearch.model.system import require_unix
+
+    require_unix()
     for module, names in _HOMES.items():
         if name in names:
             return getattr(import_module(f"cexsearch.{module}"), name)
-    raise AttributeError(f"module 'cexsearch' has no attribute {name!r}")
+    return import_module(f"cexsearch.{name}")
 
 
 def __dir__() -> list[str]:

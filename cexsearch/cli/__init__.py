@@ -10,6 +10,7 @@ from cexsearch.cli.arguments import parser
 from cexsearch.cli.status import BAD_INPUT, INTERNAL, INTERRUPTED, UNKNOWN
 from cexsearch.cli.streams import give_up, note
 from cexsearch.model.errors import InputError, InternalError, Undecided
+from cexsearch.model.system import require_unix
 
 #: What a command's first worker imports, while this process imports the rest.
 PRELOAD = {
@@ -25,12 +26,12 @@ PRELOAD = {
 def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    if argv is None:
-        gc.set_threshold(50_000, 5, 5)  # a large class is many objects, and no cycles
-        # A scheduler's request to stop also saves what was settled.
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         args = parser().parse_args(argv)
+        require_unix()
+        if argv is None:
+            gc.set_threshold(50_000, 5, 5)  # a large class is many objects, and no cycles
+            _stop_as_on_ctrl_c()
         if args.command in PRELOAD and argv is None:
             from cexsearch.workers import pool
 
@@ -58,6 +59,19 @@ def main(argv: Sequence[str] | None = None) -> int:
 
         return _fail(f"internal error: {traceback.format_exc()}", INTERNAL)
     return status
+
+
+def _stop_as_on_ctrl_c() -> None:
+    """A scheduler's request to stop, and the closing of the terminal, also save what was settled."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under nohup
+        signal.signal(signal.SIGHUP, _hang_up)
+
+
+def _hang_up(*_: object) -> None:
+    # The shell and the kernel may each send one, and the second must not cut the saving short.
+    signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    raise KeyboardInterrupt
 
 
 def _fail(message: str, status: int) -> int:

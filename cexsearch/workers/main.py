@@ -3,7 +3,6 @@
 It sends ("part", item) for each item that a generator yields, and then ("done", value) or ("error", error).
 """
 
-import fcntl
 import gc
 import importlib
 import mmap
@@ -18,18 +17,7 @@ from typing import Any
 
 from cexsearch.model.errors import InputError, InternalError, Undecided
 from cexsearch.workers import caller
-
-
-def _die_with_parent(lifeline: int) -> None:
-    """The pipe closes when the parent ends, however it ends. The kernel then sends SIGIO, which is fatal even
-    while a solver holds the GIL."""
-    fcntl.fcntl(lifeline, fcntl.F_SETOWN, os.getpid())
-    fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC | os.O_NONBLOCK)
-    try:
-        os.read(lifeline, 1)
-    except BlockingIOError:
-        return
-    sys.exit()
+from cexsearch.workers.lifeline import die_with_parent
 
 
 def _limit_memory() -> None:
@@ -72,7 +60,7 @@ def _memory_is_short() -> bool:
 
 def main() -> None:
     pipe = caller.pipe = Connection(int(sys.argv[1]))
-    _die_with_parent(int(sys.argv[2]))
+    die_with_parent(int(sys.argv[2]))
     _limit_memory()
     sys.setrecursionlimit(20_000)
     gc.set_threshold(50_000, 5, 5)  # encoders make many objects, and few cycles
