@@ -1,11 +1,13 @@
 """A real scheduler and two workers, on loopback, each in a folder of its own."""
 
 import os
+import shutil
 import socket
 import subprocess
 import sys
 import time
 from contextlib import suppress
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -144,12 +146,48 @@ def test_a_worker_is_killed_midway(cluster, command):
     assert killed and cluster.add_worker()
 
 
-def test_what_cannot_be_sent_is_refused(cluster, monkeypatch):
+def test_what_cannot_be_sent_is_refused(cluster):
     with pytest.raises(cex.InputError, match="Python predicate"):
         cex.find("wide", 3, define={"wide": lambda H: len(H) > 3}, scheduler=cluster.address)
-    monkeypatch.setattr(dask_side, "_code", lambda: "0.0.0")
-    with pytest.raises(cex.InputError, match="install the same"):
-        cex.find("vc > 1", 3, scheduler=cluster.address)
+
+
+def test_a_worker_with_no_cexsearch_or_another_is_refused(tmp_path):
+    """This scheduler and its worker look for cexsearch in one folder alone, which starts empty."""
+    (site := tmp_path / "site").mkdir()
+    script = f"""
+import asyncio, distributed, importlib.machinery, sys
+class OnlyThere:
+    def find_spec(name, path, target=None):
+        if name == "cexsearch":
+            importlib.invalidate_caches()
+            if not (spec := importlib.machinery.PathFinder.find_spec(name, [{str(site)!r}])):
+                raise ModuleNotFoundError("No module named 'cexsearch'")
+            return spec
+sys.meta_path.insert(0, OnlyThere)
+async def serve():
+    local = dict(host="127.0.0.1", dashboard=False, dashboard_address="127.0.0.1:0")
+    async with distributed.Scheduler(port=0, **local) as node, distributed.Worker(node.address, **local):
+        print(node.address, flush=True)
+        await node.finished()
+asyncio.run(serve())
+"""
+    settings = os.environ | {"DASK_TEMPORARY_DIRECTORY": str(tmp_path)}
+    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True}
+    with subprocess.Popen([sys.executable, "-c", script], env=settings, **streams) as nodes:
+        try:
+            address = nodes.stdout.readline().strip()
+            with pytest.raises(cex.InputError, match="cannot import cexsearch"):
+                cex.find("vc > 1", 3, scheduler=address, timeout=30)
+            done = cex.run(questions('find = "vc > 1"'), "out", scheduler=address)
+            assert "cannot import cexsearch" in done.entries[0].error
+            shutil.copytree(Path(cex.__file__).parent, site / "cexsearch")
+            assert cex.find("vc > 1", 3, scheduler=address).status == "found"
+            with open(site / "cexsearch" / "model" / "classes.py", "a") as file:
+                file.write("# changed while the worker runs\n")
+            with pytest.raises(cex.InputError, match="install the same"):
+                cex.find("vc > 1", 3, scheduler=address)
+        finally:
+            nodes.kill()
 
 
 def test_no_scheduler_and_no_dask(monkeypatch):

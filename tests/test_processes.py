@@ -67,10 +67,11 @@ def test_an_objective_cut_short_is_found_and_not_optimal(command):
     assert (done.status, done.json["status"], done.json["objective"]["optimal"]) == (3, "found", False)
 
 
-def test_ctrl_c_prints_and_saves_what_is_settled(tmp_path):
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGHUP])
+def test_ctrl_c_or_a_hang_up_prints_and_saves_what_is_settled(stop, tmp_path):
     process = start(*HARD, "--save", tmp_path / "r.json")
     workers = working(process)
-    process.send_signal(signal.SIGINT)
+    process.send_signal(stop)
     out, err = process.communicate()
     assert process.returncode == 130 and "Traceback" not in err and gone(workers)
     assert json.loads(out) == json.loads((tmp_path / "r.json").read_text())
@@ -86,6 +87,63 @@ def test_killing_the_parent_leaves_nothing_running(words):
     process.kill()
     process.communicate()
     assert gone(workers)
+
+
+def test_nohup_is_respected():
+    script = """
+import os, signal, sys
+from cexsearch.cli import main
+signal.signal(signal.SIGHUP, signal.SIG_IGN)
+sys.argv[1:] = ["properties"]
+main()
+os.kill(os.getpid(), signal.SIGHUP)
+"""
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 0
+
+
+@pytest.mark.parametrize("platform", ["linux", "darwin"])
+def test_a_busy_worker_needs_no_fatal_sigio_to_end(platform):
+    """SIGIO starts ignored, as on macOS, and the endless sum holds the GIL, as a solver does."""
+    script = """
+import itertools, signal, sys
+from cexsearch.workers.lifeline import die_with_parent
+signal.signal(signal.SIGIO, signal.SIG_IGN)
+sys.platform = sys.argv[1]
+die_with_parent(0)
+print(flush=True)
+sum(itertools.count())
+"""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(
+        [sys.executable, "-c", script, platform], start_new_session=True, **pipes
+    ) as worker:
+        try:
+            worker.stdout.readline()
+            family = [worker.pid, *children(worker.pid)]
+            assert worker.poll() is None
+            worker.stdin.close()
+            assert gone(family)
+        finally:
+            worker.kill()
+
+
+@pytest.mark.parametrize(
+    ("use", "status"),
+    [
+        ("sys.argv[1:] = ['find', 'ample', '--timeout', '1']; import cexsearch.__main__", 2),
+        ("import cexsearch; cexsearch.run('q.toml')", 1),
+        ("from cexsearch import find", 1),
+    ],
+)
+def test_windows_is_told_to_use_wsl(use, status):
+    windows = """
+import os, signal, sys, shutil
+sys.platform = "win32"
+sys.modules.update(fcntl=None, resource=None)
+del os.register_at_fork, signal.SIGHUP, signal.SIGALRM
+"""
+    done = subprocess.run([sys.executable, "-c", windows + use], capture_output=True, text=True)
+    assert done.returncode == status and "use WSL" in done.stderr.splitlines()[-1]
 
 
 @pytest.mark.parametrize("fault", [signal.SIGABRT, signal.SIGKILL])

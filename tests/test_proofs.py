@@ -4,8 +4,10 @@ import contextlib
 import hashlib
 import json
 import random
+import resource
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -55,6 +57,7 @@ def test_mangled_proofs_never_refute_a_satisfiable_formula():
 def test_covers():
     assert covers([()]) and covers([(-1,), (1, 2), (1, -2)])
     assert not covers([]) and not covers([(-1,), (1, 2)]) and not covers([(1, 2), (-1, -2)])
+    assert not covers([(0,)])
 
 
 @pytest.fixture
@@ -92,6 +95,8 @@ def test_a_truncated_or_altered_proof_is_rejected(proved, change, rehash):
         lambda data: data["none_on"].append(3),
         lambda data: data["refutations"].pop(),
         lambda data: data["refutations"][1]["cases"][0][0].update(cube=[2]),
+        lambda data: data["refutations"][1]["cases"][0][0].update(cube=[0]),
+        lambda data: data["objective"].update(sense="maximize"),
         lambda data: data.update(query="vc <= 3 and rtd >= 3"),
     ],
 )
@@ -114,7 +119,7 @@ def test_a_result_stands_alone_and_verifies_with_no_solver(tmp_path, monkeypatch
     (tmp_path / "near.txt").unlink()
     script = "import sys; sys.modules.update(pysat=None, z3=None, numpy=None); import cexsearch.__main__"
     done = subprocess.run([sys.executable, "-c", script, "verify", "out"], capture_output=True, text=True)
-    assert done.returncode == 0 and done.stdout.endswith("1 verified, 0 failed, 1 not re-checked\n")
+    assert done.returncode == 0 and "a.json: the witness satisfies the query" in done.stdout
     assert cex.load("out/a.json") == result.witness
 
 
@@ -160,6 +165,44 @@ def test_export(query, points, satisfiable, command, tmp_path):
             ).out.startswith("found")
     with pytest.raises(cex.InputError, match="not a model"):
         cex.encode(query, points).decode([2])
+
+
+@pytest.mark.parametrize(("points", "status", "words"), [(5, 0, "found: 10"), (4, 2, "unsatisfiable")])
+def test_the_output_of_the_z3_program_is_decoded(points, status, words, command, tmp_path):
+    export = ["export", "rtd > vc and size <= 10", "--points", points]
+    (tmp_path / "q.smt2").write_text(command(*export, "--format", "smt2").out)
+    with open(tmp_path / "output", "w") as output:
+        subprocess.run([Path(sys.executable).with_name("z3"), tmp_path / "q.smt2"], stdout=output)
+    done = command(*export, "--decode", tmp_path / "output")
+    assert done.status == status and words in done.out + done.err
+
+
+@pytest.mark.parametrize(
+    "output", ["s UNSATISFIABLE\n", "UNSAT\r\n", "s UNKNOWN\nv 1 0\n", "sat\n", "s SATISFIABLE\nv 0\n", ""]
+)
+def test_an_output_with_no_model_is_not_decoded(output, command, tmp_path):
+    """With every variable false, the rows of this query would be a witness."""
+    (tmp_path / "output").write_text(output)
+    done = command("export", "size <= 2", "--points", 20, "--decode", tmp_path / "output")
+    assert (done.status, done.out) == (2, "") and "to decode" in done.err
+
+
+def test_a_proof_past_the_limit_on_files_gives_a_saved_unknown(tmp_path):
+    words = ["find", "vc <= 2 and rtd >= 4", "--points", "1..7", "--proof", "--save", tmp_path / "r.json"]
+    done = subprocess.run(
+        [sys.executable, "-m", "cexsearch", *words],
+        capture_output=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (200 * 1024, 200 * 1024)),
+    )
+    saved = json.loads((tmp_path / "r.json").read_text())
+    assert (done.returncode, saved["status"], saved["none_on"][:3]) == (3, "unknown", [1, 2, 3])
+    assert "ulimit -f" in saved["cause"] and cex.verify(tmp_path)
+
+
+def test_a_python_sat_that_hides_its_proofs_is_named(monkeypatch):
+    monkeypatch.delattr("pysolvers.flushpr")
+    with pytest.raises(cex.InputError, match="release of python-sat"):
+        certify(tidy([[1], [-1]]))
 
 
 def test_a_query_with_no_complete_formula_is_not_exported():

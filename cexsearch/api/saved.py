@@ -1,18 +1,20 @@
-"""`verify`: checking results again, with no solver."""
+"""`verify`: checking results again."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any
 
+from cexsearch.api import options
+from cexsearch.api.audit import Audit, Means, Verdict
 from cexsearch.api.names import Definitions, Names
-from cexsearch.check import results as checker
-from cexsearch.check.results import Verdict
 from cexsearch.files import results
 from cexsearch.model.errors import InputError
 from cexsearch.model.results import Result
+
+#: Among more results than this, those that are verified are only counted.
+MAX_LISTED = 5
 
 Saved = Result | dict[str, Any] | str | os.PathLike[str]
 
@@ -22,6 +24,8 @@ class Verification:
     """True if nothing failed."""
 
     verdicts: dict[str, Verdict]
+    #: Why a check or a search was given up, if one was.
+    cause: str | None = None
 
     def _with(self, outcome: str) -> dict[str, str]:
         return {name: verdict.why for name, verdict in self.verdicts.items() if verdict.outcome == outcome}
@@ -48,24 +52,48 @@ class Verification:
     def __repr__(self) -> str:
         lines = [f"FAILED {name}: {why}" for name, why in self.failed.items()]
         lines += [f"not re-checked {name}: {why}" for name, why in self.unchecked.items()]
-        lines += [f"verified {name}: {why}" for name, why in self.verified.items() if len(self.verdicts) <= 5]
+        if len(self.verdicts) <= MAX_LISTED:
+            lines += [f"verified {name}: {why}" for name, why in self.verified.items()]
         counts = (
             f"{len(self.verified)} verified, {len(self.failed)} failed, {len(self.unchecked)} not re-checked"
         )
         return "\n".join([*lines, counts])
 
 
-def verify(*saved: Saved, define: Definitions | None = None) -> Verification:
-    """Check results, result files, or folders of them. `define` supplies Python predicates again."""
-    names, verdicts = Names(define, None), {}
+def verify(
+    *saved: Saved,
+    define: Definitions | None = None,
+    search: bool = False,
+    timeout: float | None = None,
+    progress: Callable[[str], None] | None = None,
+) -> Verification:
+    """Check results, result files, or folders of them. `define` supplies Python predicates again, `search` runs
+    again each search whose "no" has no kept proof, and `timeout` is for the whole call."""
+    doing = ""
+
+    def tick() -> None:
+        if progress:
+            progress(doing)
+
+    means = Means(Names(define, None), options.seconds(timeout), tick)
+    verdicts, audits = dict[str, Verdict](), dict[str, Audit]()
     for name, result, folder in _results(saved):
         if isinstance(result, InputError):
             verdicts[name] = Verdict("failed", str(result))
         else:
-            kept = folder and result.proof_folder and folder / Path(result.proof_folder).name
-            opened = partial(results.open_proof, kept) if kept and os.path.isdir(kept) else None
-            verdicts[name] = checker.verify(result, names.answer, names.functions, opened)
-    return Verification(verdicts)
+            audits[name] = Audit(result, folder, means)
+    # What was quick to find comes first, and searches last, so that a timeout leaves the least unchecked.
+    in_turn = sorted(audits, key=lambda name: audits[name].result.seconds)
+    for name in in_turn:
+        doing = f"checking {name}"
+        tick()
+        audits[name].check_evidence()
+    if search:
+        for name in in_turn:
+            doing = f"searching again for {name}"
+            audits[name].search_again()
+    verdicts |= {name: audit.verdict() for name, audit in audits.items()}
+    return Verification(verdicts, means.cause)
 
 
 def _results(saved: tuple[Saved, ...]) -> Iterator[tuple[str, Result | InputError, Path | None]]:

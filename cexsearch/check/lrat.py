@@ -19,8 +19,14 @@ def tidy(clauses: Iterable[Sequence[int]]) -> list[list[int]]:
     """
     distinct = [list(dict.fromkeys(clause)) for clause in clauses]
     switch = 1 + max((abs(literal) for clause in distinct for literal in clause), default=0)
-    kept = [clause for clause in distinct if len(set(map(abs, clause))) == len(clause)]
+    kept = [clause for clause in distinct if not always_true(clause)]
     return [*([*clause, -switch] if len(clause) == 1 else clause for clause in kept), [switch]]
+
+
+def always_true(clause: Sequence[int]) -> bool:
+    """Whether it holds a variable with both signs."""
+    variables = len(set(map(abs, clause)))
+    return variables < len(clause) and variables < len(set(clause))
 
 
 def replay(clauses: Sequence[Sequence[int]], proof: Iterable[bytes]) -> None:
@@ -75,5 +81,7 @@ def covers(cubes: Iterable[Sequence[int]]) -> bool:
             return False
         if all(group):
             split = group[0][0]
+            if split == -split:  # 0 is no literal, and would stand for both sides
+                return False
             groups += [[cube[1:] for cube in group if cube[0] == side] for side in (split, -split)]
     return True

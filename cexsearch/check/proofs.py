@@ -5,7 +5,14 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import IO, Any
 
-from cexsearch.check.lrat import BadProof, covers, replay
+from cexsearch.check.lrat import BadProof, always_true, covers, replay
+
+#: Gives a kept file, from the hash of its formula and its extension.
+Opened = Callable[[str, str], IO[bytes]]
+
+
+class OtherFormula(Exception):
+    """A kept formula is not the one that it should be."""
 
 
 def dimacs(clauses: Sequence[Sequence[int]], comments: Iterable[str] = ()) -> bytes:
@@ -35,21 +42,47 @@ def replay_hashed(clauses: Sequence[Sequence[int]], proof: IO[bytes]) -> str:
     return digest.hexdigest()
 
 
-def check_refutation(record: Any, about: dict[str, Any], opened: Callable[[str, str], IO[bytes]]) -> None:
-    """Check one "no" of a result. `opened(hash, extension)` gives a saved file."""
+def kept_formula(part: Any, opened: Opened) -> tuple[str, list[list[int]]]:
+    """The first line and the clauses of the formula for one cube."""
+    with opened(part["cnf"], "cnf") as file:
+        text = file.read()
+    if hashlib.sha256(text).hexdigest() != part["cnf"]:
+        raise BadProof("a saved formula does not have its recorded hash")
+    first, _, *lines = text.decode().splitlines()
+    clauses = [list(map(int, line.split()[:-1])) for line in lines]
+    if any(0 in clause for clause in clauses):
+        raise BadProof("a saved formula has a 0 inside a clause")
+    return first, clauses
+
+
+def check_refutation(record: Any, about: dict[str, Any], opened: Opened) -> None:
+    """Check that the cubes of one "no" cover each case, and that each has a formula with no model."""
     if not record["cases"]:
         raise BadProof("a refutation has no cases")
     for case, parts in enumerate(record["cases"]):
         if not covers(part["cube"] for part in parts):
             raise BadProof("the cubes of a case do not cover it")
         for part in parts:
-            with opened(part["cnf"], "cnf") as file:
-                text = file.read()
-            if hashlib.sha256(text).hexdigest() != part["cnf"]:
-                raise BadProof("a saved formula does not have its recorded hash")
-            first, _, *lines = text.decode().splitlines()
+            first, clauses = kept_formula(part, opened)
             if first != "c " + label(about, case, len(record["cases"]), part["cube"]):
                 raise BadProof("a saved formula belongs to another question")
             with opened(part["cnf"], "lrat") as file:
-                if replay_hashed([list(map(int, line.split()[:-1])) for line in lines], file) != part["lrat"]:
+                if replay_hashed(clauses, file) != part["lrat"]:
                     raise BadProof("a saved proof does not have its recorded hash")
+
+
+def count_given(kept: Sequence[Sequence[int]], encoded: Sequence[Sequence[int]]) -> int:
+    """How many clauses a kept formula adds to the encoded ones. Raises `OtherFormula` if it lacks any of those.
+
+    It went through `tidy`, so it ends by setting a new variable, whose negation pads its other units.
+    """
+    if not kept or len(kept[-1]) != 1:
+        raise OtherFormula
+    switch = kept[-1][0]
+    if any(switch <= abs(literal) for clause in encoded for literal in clause):
+        raise OtherFormula
+    present = {frozenset(clause) - {-switch} for clause in kept[:-1]}
+    wanted = {frozenset(clause) for clause in encoded if not always_true(clause)}
+    if not wanted <= present:
+        raise OtherFormula
+    return len(present - wanted)

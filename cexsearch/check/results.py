@@ -1,110 +1,93 @@
-"""Checks a saved result again, with no solver."""
+"""Checks a saved witness again, with its values and certificates, and with no solver."""
 
-from collections.abc import Callable, Collection
-from contextlib import suppress
-from typing import IO, Any, Literal, NamedTuple
+from collections.abc import Callable, Sized
+from typing import Any
 
+from cexsearch.check import evidence
 from cexsearch.check.certificates import Certificates
 from cexsearch.check.checker import Checker
+from cexsearch.check.claims import Refuted, context_of
 from cexsearch.check.evaluate import evaluate
 from cexsearch.check.lrat import BadProof
-from cexsearch.check.proofs import check_refutation
-from cexsearch.language.context import Context
 from cexsearch.language.kinds import expect
 from cexsearch.language.limits import check_class
 from cexsearch.language.parse import parse, parse_query
 from cexsearch.model.classes import ConceptClass
-from cexsearch.model.errors import InputError, Undecided
-from cexsearch.model.findings import to_json
-from cexsearch.model.query import Predicate
+from cexsearch.model.errors import Undecided
+from cexsearch.model.findings import Finding, to_json
+from cexsearch.model.query import Node
 from cexsearch.model.results import Result
 
-
-class Verdict(NamedTuple):
-    outcome: Literal["verified", "failed", "unchecked"]
-    why: str
+#: What reading JSON of the wrong shape raises.
+MALFORMED = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
 
 
-def verify(
-    result: Result,
-    predicate: Callable[[str, ConceptClass], Any],
-    supplied: Collection[str],
-    opened: Callable[[str, str], IO[bytes]] | None,
-) -> Verdict:
-    """`supplied` names the Python predicates at hand, and `opened` reads the proof files if any were kept."""
-    if missing := sorted(set(result.assumptions) - set(supplied)):
-        return Verdict("unchecked", f"the Python predicate `{missing[0]}` was not supplied again")
-    if result.claim is not None and result.query != f"not ({result.claim})":
-        return Verdict("failed", "the query is not the negation of the claim")
-    try:
-        if result.witness and (fault := _fault_in_witness(result, predicate)):
-            return Verdict("failed", fault)
-        if opened and result.proof == "checked":
-            _check_proofs(result, opened)
-    except (InputError, Undecided, BadProof) as error:
-        return Verdict("failed", str(error))
-    except (LookupError, TypeError, ValueError, AttributeError, OSError) as error:
-        return Verdict("failed", f"the saved proofs are malformed or incomplete: {error}")
-    proved = bool(opened) and result.proof == "checked"
-    if result.witness:
-        noes = "; its proofs replay" if proved else "; its noes have no saved proof" * bool(claims(result))
-        return Verdict("verified", "the witness satisfies the query" + noes)
-    if result.status == "unknown":
-        return Verdict("unchecked", "the search was not finished")
-    return (
-        Verdict("verified", "its proofs replay")
-        if proved
-        else Verdict("unchecked", "`none` with no saved proof")
-    )
-
-
-def _fault_in_witness(result: Result, predicate: Callable[[str, ConceptClass], Any]) -> str | None:
-    def read(path: str) -> Any:
-        if path not in result.files:
-            raise InputError("the result does not hold this file's class")
-        return result.files[path]
-
-    H = result.witness
+def check_witness(result: Result, predicate: Callable[[str, ConceptClass], Any]) -> list[str]:
+    """Raise `Refuted` if the witness, or anything said of it, is false. Give what could not be checked."""
+    H, context = result.witness, context_of(result)
     assert H
-    context = Context(
-        {**result.definitions, **{name: Predicate(name) for name in result.assumptions}}, result.params, read
-    )
-    query, checker = parse_query(result.query, context), Checker(Certificates(result.solved), predicate)
-    check_class(query, H)
-    if not checker.value(query, H):
-        return "the witness does not satisfy the query"
-    if isinstance(H, ConceptClass) and H.points in result.none_on:
-        return f"it has a witness on {H.points} points, and also says that there is none"
-    if isinstance(H, ConceptClass) and H.points not in result.scope.get("points", [H.points]):
-        return "the witness is outside the scope"
-    for text, value in result.values.items():
-        with suppress(KeyError):  # the query's truth did not depend on it
-            if to_json(evaluate(parse(text, context), H, lambda *call: checker.findings[call])) != value:
-                return f"the witness does not have the recorded value of {text}"
-    if result.objective and not result.objective.expression:
-        return "the objective has no expression, so its value cannot be checked"
-    if result.objective:
-        check_class(goal := expect(parse(result.objective.expression, context), "number"), H)
-        if checker.value(goal, H) != result.objective.value:
-            return "the witness does not have the recorded value of the objective"
-    return None
+    checker = Checker(Certificates(result.solved), predicate)
+
+    def read(text: str) -> Node:
+        check_class(node := parse(text, context), H)
+        return node
+
+    try:
+        check_class(query := parse_query(result.query, context), H)
+        if not checker.value(query, H):
+            raise Refuted("the witness does not satisfy the query")
+        if goal := result.objective:
+            reached = checker.value(expect(read(goal.expression), "number"), H)
+            if reached != goal.value:
+                raise Refuted("the witness does not have the recorded value of the objective")
+        for text, certificate in result.certificates.items():
+            if certificate and result.values.get(text) is None:
+                raise Refuted(f"there is a certificate for {text}, but no value")
+        gaps = []
+        for text, value in result.values.items():
+            if value is not None:  # None stands for undecided, and claims nothing
+                gaps += _check_value(result, text, read(text), checker)
+        return gaps
+    except (BadProof, Undecided) as error:
+        raise Refuted(str(error)) from None
 
 
-def claims(result: Result) -> list[dict[str, Any]]:
-    """Each "no" of a result."""
-    noes: list[dict[str, Any]] = [{"points": n} for n in result.none_on]
-    if (goal := result.objective) and goal.optimal and isinstance(result.witness, ConceptClass):
-        noes.append(
-            {"points": result.witness.points, "beyond": [goal.sense, goal.expression, to_json(goal.value)]}
-        )
-    return noes
+def _agrees(found: Any, recorded: Any) -> bool:
+    """A name is recorded as the query used it: a class or a set may stand for its size, and anything for a truth."""
+    if isinstance(found, Sized):
+        found = len(found)
+    if isinstance(recorded, bool):
+        return bool(found) == recorded
+    return bool(to_json(found) == recorded)
 
 
-def _check_proofs(result: Result, opened: Callable[[str, str], IO[bytes]]) -> None:
-    if result.status == "none" and not (result.none_on and result.scope == {"points": result.none_on}):
-        raise BadProof("the proofs do not cover the scope")
-    for claim in claims(result):
-        records = [record for record in result.refutations if record["claim"] == claim]
-        if not records:
-            raise BadProof(f"there is no proof for {claim['points']} points")
-        check_refutation(records[0], {"query": result.digest, **claim}, opened)
+def _check_value(result: Result, text: str, node: Node, checker: Checker) -> list[str]:
+    value, certificate = result.values[text], result.certificates.get(text)
+    calls: list[evidence.Call] = []
+
+    def noting(name: str, H: Any, args: tuple[Any, ...]) -> Finding:
+        calls.append(evidence.Call(name, H, args, value))
+        return checker.lookup(name, H, args)
+
+    gaps = []
+    try:
+        if not _agrees(evaluate(node, result.witness, noting), value):
+            raise Refuted(f"the witness does not have the recorded value of {text}")
+    except Undecided as why:  # the query did not depend on it, so nothing was saved to decide it by
+        gaps.append(f"the value of {text} could not be decided: {why}")
+        if not calls or not text.startswith(calls[-1].name):
+            return gaps
+    if not certificate:
+        return gaps
+    if not calls:
+        raise Refuted(f"there is a certificate for {text}, which is no name")
+    try:
+        # Arguments are evaluated first, so the last call is that of the name itself.
+        right = evidence.holds(calls[-1], certificate)
+    except Undecided as why:
+        return [*gaps, f"the certificate for {text} could not be checked: {why}"]
+    except MALFORMED as error:
+        raise Refuted(f"the certificate for {text} is false: {error}") from None
+    if not right:
+        raise Refuted(f"the certificate for {text} is false")
+    return gaps

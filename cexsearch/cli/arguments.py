@@ -71,8 +71,11 @@ def parser() -> ArgumentParser:
     sub = command("convert", "converting:convert", "write a class to a file, or as a LaTeX table", "class")
     sub.add_argument("file", metavar="FILE", help="its extension chooses the format")
 
-    sub = command("verify", "inspecting:verify", "check saved results again, with no solver", "json")
+    sub = command("verify", "inspecting:verify", "check saved results again", "timeout", "json")
     sub.add_argument("paths", nargs="+", metavar="PATH", help="result files, or folders of them")
+    sub.add_argument(
+        "--search", action="store_true", help='also run again each search whose "no" has no kept proof'
+    )
 
     sub = command("run", "batches:run", "run a file of questions", "jobs", "json")
     sub.add_argument("file", metavar="FILE.toml")

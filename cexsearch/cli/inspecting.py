@@ -23,11 +23,19 @@ def analyze(args: Namespace) -> int:
 
 
 def verify(args: Namespace) -> int:
-    found = cexsearch.verify(*args.paths)
-    data = {"verified": len(found.verified), "failed": len(found.failed), "unchecked": len(found.unchecked)}
-    results = {name: verdict._asdict() for name, verdict in found.verdicts.items()}
-    print(dumps({**data, "results": results}) if args.json else printable(f"{found}\n"), end="")
-    return DECIDED if found else FAILED
+    with terminal.reading(args, {"verified": 0, "failed": 0, "unchecked": 0, "results": {}}) as progress:
+        found = cexsearch.verify(*args.paths, search=args.search, timeout=args.timeout, progress=progress)
+    data = {
+        "verified": len(found.verified),
+        "failed": len(found.failed),
+        "unchecked": len(found.unchecked),
+        "results": {name: verdict._asdict() for name, verdict in found.verdicts.items()},
+        "cause": found.cause,
+    }
+    print(dumps(data) if args.json else printable(f"{found}\n"), end="")
+    if found.failed:
+        return FAILED
+    return UNKNOWN if found.cause else DECIDED
 
 
 def properties(args: Namespace) -> int:

@@ -190,7 +190,7 @@ def _check_code(wanted: str) -> None:
     for code in (_code(at_start), _code(on_disk)):
         if code != wanted:
             raise InputError(
-                f"a Dask worker has cexsearch {code}, and this is {wanted}; install the same one, and restart the worker"
+                f"a Dask worker has cexsearch {code}, and this is {wanted}; install the same one, and restart it"
             )
 
 

@@ -1,0 +1,81 @@
+"""What a saved result claims: its query, and each of its noes."""
+
+from typing import Any, NamedTuple
+
+from cexsearch.language.context import Context
+from cexsearch.language.kinds import expect
+from cexsearch.language.parse import parse, parse_query
+from cexsearch.model.classes import ConceptClass
+from cexsearch.model.errors import InputError
+from cexsearch.model.findings import Number, to_json
+from cexsearch.model.query import Node, Predicate, number, statement
+from cexsearch.model.results import Result
+
+
+class Refuted(InputError):
+    """Something that a result says is false."""
+
+
+class No(NamedTuple):
+    """That there is no witness on so many points, or none that beats a value of the objective."""
+
+    points: int
+    #: The sense, the expression and the value.
+    beyond: tuple[str, str, Number] | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        """As `refutations` and the first line of a kept formula have it."""
+        if self.beyond:
+            return {"points": self.points, "beyond": to_json(self.beyond)}
+        return {"points": self.points}
+
+    def query(self, result: Result) -> Node:
+        """What no class on these points is said to satisfy."""
+        context = context_of(result)
+        query = parse_query(result.query, context)
+        if not self.beyond:
+            return query
+        sense, expression, value = self.beyond
+        goal, best = expect(parse(expression, context), "number"), number(value)
+        if sense == "minimize":
+            return statement("and", query, statement("<", goal, best))
+        return statement("and", query, statement("<", best, goal))
+
+
+def noes(result: Result) -> list[No]:
+    found = [No(n) for n in sorted(set(result.none_on))]
+    if (goal := result.objective) and goal.optimal and isinstance(result.witness, ConceptClass):
+        found.append(No(result.witness.points, (goal.sense, goal.expression, goal.value)))
+    return found
+
+
+def context_of(result: Result) -> Context:
+    """The names that its query uses, from the result alone."""
+
+    def read(path: str) -> Any:
+        if path not in result.files:
+            raise InputError("the result does not hold this file's class")
+        return result.files[path]
+
+    predicates = {}
+    for name, assumed in result.assumptions.items():
+        trend = int("superclasses" in assumed) - int("subclasses" in assumed)
+        predicates[name] = Predicate(name, "renaming" in assumed, "flips" in assumed, trend)
+    return Context({**result.definitions, **predicates}, result.params, read)
+
+
+def check_consistent(result: Result) -> None:
+    """Raise `Refuted` if the result contradicts itself."""
+    H, goal, scope = result.witness, result.objective, result.scope.get("points")
+    if result.claim is not None and result.query != f"not ({result.claim})":
+        raise Refuted("the query is not the negation of the claim")
+    if result.status == "none" and not set(scope or ()) <= set(result.none_on):
+        raise Refuted("it says `none`, but `none_on` does not cover the scope")
+    if isinstance(H, ConceptClass) and H.points in result.none_on:
+        raise Refuted(f"it has a witness on {H.points} points, and also says that there is none")
+    if isinstance(H, ConceptClass) and scope is not None and H.points not in scope:
+        raise Refuted("the witness is outside the scope")
+    if goal and not isinstance(H, ConceptClass):
+        raise Refuted("it has the value of an objective, but no finite witness")
+    if goal and not (goal.expression and goal.sense in ("minimize", "maximize")):
+        raise Refuted("the objective lacks its expression or its sense, so it cannot be checked")

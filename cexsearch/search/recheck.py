@@ -1,0 +1,70 @@
+"""The noes of a saved result: their kept proofs, against formulas that are built again, or a new search."""
+
+from typing import Any
+
+from cexsearch.check.claims import No, Refuted, context_of
+from cexsearch.check.lrat import BadProof
+from cexsearch.check.proofs import Opened, OtherFormula, check_refutation, count_given, kept_formula
+from cexsearch.check.results import MALFORMED
+from cexsearch.encoders.formula import Formula
+from cexsearch.language.limits import least_points
+from cexsearch.language.parse import parse_query
+from cexsearch.model.errors import InputError, Undecided
+from cexsearch.model.grammar import Grammar
+from cexsearch.model.results import Result
+from cexsearch.search.complete import Workspace, check_size
+from cexsearch.search.find import Search
+from cexsearch.search.problem import Problem
+from cexsearch.workers.crew import Crew
+
+
+def replay(result: Result, no: No, record: Any, opened: Opened) -> int | None:
+    """Runs in a worker. Raises `Refuted` unless the proofs refute the kept formulas. Gives the most refinement
+    clauses that one of those holds, or None if they are not the formulas of the query."""
+    try:
+        check_refutation(record, {"query": result.digest, **no.to_json()}, opened)
+    except BadProof as error:
+        raise Refuted(str(error)) from None
+    except (*MALFORMED, OSError) as error:
+        raise Refuted(f"the saved proofs are malformed or incomplete: {error}") from None
+    try:
+        return _compare(_problem(result, no), record["cases"], opened)
+    except (InputError, OtherFormula):
+        return None
+    except ImportError as error:  # a name on a fixed class is evaluated while encoding
+        raise Undecided(f"its formula cannot be built here: {error}") from None
+
+
+def _problem(result: Result, no: No, prove: bool = False) -> Problem:
+    query = no.query(result)
+    least_points(query, no.points)
+    return Problem(query, no.points, result.seed, prove=prove)
+
+
+def _compare(problem: Problem, cases: Any, opened: Opened) -> int:
+    check_size(problem.query, problem.n)
+    space, most = Workspace(problem), 0
+    if len(cases) != len(space.cases):
+        raise OtherFormula
+    for case, parts in zip(space.cases, cases, strict=True):
+        circuit = Formula(*case, space.lookup).c
+        for part in parts:
+            _, kept = kept_formula(part, opened)
+            given = count_given(kept, [*circuit.clauses, *([literal] for literal in part["cube"])])
+            if given and not (circuit.needs_refinement and part.get("refinement_clauses")):
+                raise OtherFormula
+            most = max(most, given)
+    return most
+
+
+def search_again(result: Result, no: No, crew: Crew) -> Result:
+    """With a proof if the result says that it had one."""
+    again = Result(result.query)
+    Search(again, _problem(result, no, result.proof == "checked"), crew).finite([no.points])
+    return again
+
+
+def search_families_again(result: Result, crew: Crew) -> Result:
+    again, query = Result(result.query), parse_query(result.query, context_of(result))
+    Search(again, Problem(query, 0, result.seed), crew).families(Grammar(**result.scope["grammar"]))
+    return again
