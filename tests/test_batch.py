@@ -87,7 +87,7 @@ def test_a_file_runs_into_its_own_folder():
     assert sorted(os.listdir("runs/q")) == ["gap_d=1.json", "gap_d=2.json", "vc-below-ldim.json"]
     assert done.ok and [result.status for result in done.values()] == ["none", "found", "none"]
     assert done["gap d=2"].objective.value == 10 and done["gap d=2"].extra["sweep"] == {"d": 2}
-    assert len(cex.verify("runs/q").verified) == 1
+    assert len(cex.verify("runs/q", search=True).verified) == 3
 
 
 def test_only_what_was_edited_is_searched_again():
@@ -314,7 +314,7 @@ def test_two_runs_share_a_folder():
     runs = [json.loads(process.communicate(timeout=60)[0]) for process in processes]
     assert [process.returncode for process in processes] == [0, 0]
     assert sum(not entry["skipped"] for one in runs for entry in one["searches"]) == 12
-    assert len(cex.verify("out").verified) == len(os.listdir("out")) == 12
+    assert len(cex.verify("out", search=True).verified) == len(os.listdir("out")) == 12
 
 
 def test_a_terminal_gets_a_live_table():

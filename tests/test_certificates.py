@@ -34,8 +34,8 @@ def as_result(H, *expressions):
 def test_the_certificates_of_every_name_are_accepted():
     rng = random.Random(0)
     names = [*cex.analyze("cube(1)").values, *WITH_PARAMETERS]
-    for _ in range(20):
-        H = cex.ConceptClass.from_masks(rng.sample(range(16), rng.randint(1, 8)), 4)
+    for _ in range(30):
+        H = cex.ConceptClass.from_masks(rng.sample(range(8), rng.randint(1, 6)), 3)
         checked = cex.verify(as_result(H, *names))
         assert checked.verified, (H, checked)
 

@@ -83,7 +83,7 @@ def test_an_impossible_proof_folder_is_a_missing_one(tmp_path):
     (tmp_path / "r.json").write_text(
         json.dumps({"format": 1, "query": "False", "status": "none", "proof_folder": "x" * 300})
     )
-    assert len(cex.verify(tmp_path).unchecked) == 1
+    assert "proofs are gone" in str(cex.verify(tmp_path))
 
 
 def test_the_timeout_covers_getting_the_class(command, tmp_path):

@@ -17,7 +17,7 @@ sys.modules.update(pysat=None, z3=None, numpy=None)
 import cexsearch
 checked = cexsearch.verify(sys.argv[1])
 assert checked, checked
-print(*checked.verified, sep="\\n")
+print(*(name for name, (_, why) in checked.verdicts.items() if "the witness satisfies" in why), sep="\\n")
 """
 
 

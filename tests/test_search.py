@@ -56,7 +56,7 @@ def test_only_an_infinite_class_separates_fes_from_ues():
     assert finite.status == "none" and "coincide" in str(finite)
     result = cex.find("dual_vc <= 1 and fes and not ues")
     assert isinstance(result.witness, cex.Family) and result.none_on == [1, 2, 3, 4, 5, 6]
-    assert cex.verify(result).verified
+    assert cex.verify(result, search=True).verified
     none = cex.find("ues and not fes", infinite=True, grammar=cex.Grammar(atoms=1))
     assert none.status == "none" and "at most 1 of" in str(none)
 
@@ -173,7 +173,7 @@ def test_cubes_agree_with_the_whole(query, status, proof, monkeypatch, tmp_path)
     result = cex.find(query, 5, proof=proof, save=tmp_path / "r.json")
     assert result.status == status
     if proof and status == "none":
-        assert cex.verify(tmp_path).verified
+        assert cex.verify(tmp_path, search="nctd" in query).verified
         assert "nctd" in query or len(result.refutations[0]["cases"][0]) > 1
 
 

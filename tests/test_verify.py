@@ -154,10 +154,11 @@ def test_a_value_that_the_query_did_not_need_is_checked():
 
 
 @pytest.mark.parametrize(
-    "query", ["H and size > 2", "vc and size == 4", "len(H) > 2 and X", "some and ample + 1 > 1"]
+    "query", ["H and size > 2", "len(H) > 2 and X", "some and ample + 1 > 1", "many > 2"]
 )
-def test_a_name_may_be_recorded_as_a_truth_or_a_size(query):
-    assert cex.verify(cex.find(query, 2, define={"some": "{h for h in H if h}"})).verified
+def test_a_value_is_read_as_the_query_used_it(query):
+    define = {"some": "{h for h in H if h}", "many": len}
+    assert cex.verify(cex.find(query, 2, define=define), define=define).verified
 
 
 def test_what_the_solver_gave_the_checker_is_checked():

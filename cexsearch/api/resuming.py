@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from cexsearch.api.inputs import files_read
-from cexsearch.check.results import claims
+from cexsearch.check.claims import claims
 from cexsearch.files.destination import Destination
 from cexsearch.files.replacing import refuse_inputs
 from cexsearch.model.classes import ConceptClass

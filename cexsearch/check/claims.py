@@ -49,6 +49,11 @@ def noes(result: Result) -> list[No]:
     return found
 
 
+def claims(result: Result) -> list[dict[str, Any]]:
+    """Its noes, in their JSON form."""
+    return [no.to_json() for no in noes(result)]
+
+
 def context_of(result: Result) -> Context:
     """The names that its query uses, from the result alone."""
 

@@ -52,15 +52,6 @@ def check_witness(result: Result, predicate: Callable[[str, ConceptClass], Any])
         raise Refuted(str(error)) from None
 
 
-def _agrees(found: Any, recorded: Any) -> bool:
-    """A name is recorded as the query used it: a class or a set may stand for its size, and anything for a truth."""
-    if isinstance(found, Sized):
-        found = len(found)
-    if isinstance(recorded, bool):
-        return bool(found) == recorded
-    return bool(to_json(found) == recorded)
-
-
 def _check_value(result: Result, text: str, node: Node, checker: Checker) -> list[str]:
     value, certificate = result.values[text], result.certificates.get(text)
     calls: list[evidence.Call] = []
@@ -69,9 +60,14 @@ def _check_value(result: Result, text: str, node: Node, checker: Checker) -> lis
         calls.append(evidence.Call(name, H, args, value))
         return checker.lookup(name, H, args)
 
+    if node.kind == "bool" and not isinstance(value, bool):  # a Python predicate may give a number
+        node = expect(node, "number")
     gaps = []
     try:
-        if not _agrees(evaluate(node, result.witness, noting), value):
+        found = evaluate(node, result.witness, noting)
+        if isinstance(found, Sized):  # a class or a set that stands as a condition is recorded by its size
+            found = len(found)
+        if to_json(found) != value:
             raise Refuted(f"the witness does not have the recorded value of {text}")
     except Undecided as why:  # the query did not depend on it, so nothing was saved to decide it by
         gaps.append(f"the value of {text} could not be decided: {why}")

@@ -55,7 +55,7 @@ def is_journal(data: bytes) -> bool:
 
 def left_open_by(result: Result, data: bytes) -> bytes:
     """A journal without the lines that a settled result has made needless."""
-    from cexsearch.check.results import claims  # late, as it brings the whole checker along
+    from cexsearch.check.claims import claims
 
     if not is_journal(data):
         return data
