@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from cexsearch.families.sentences import Sentences, Terms, increasing, names
 from cexsearch.model.errors import InternalError, Undecided
-from cexsearch.model.family_text import Member
+from cexsearch.model.family_text import Member, multiple_text
 from cexsearch.model.findings import Finding
 from cexsearch.solve.smt import both, equal, exists, negate, never
 
@@ -236,7 +236,7 @@ def separable(say: Sentences, name: str) -> Finding:
 
 def _forms_text(say: Sentences) -> str:
     def text(a: int, b: int) -> str:
-        terms = [f"{abs(c)}*" * (abs(c) > 1) + v for c, v in ((a, "x"), (b, "y")) if c]
+        terms = [multiple_text(abs(c), v) for c, v in ((a, "x"), (b, "y")) if c]
         return "|" + (" - " if b < 0 else " + ").join(terms) + "|"
 
     return ", ".join(text(*form) for form in reversed(say.forms))

@@ -45,9 +45,13 @@ def formula_text(formula: Formula) -> str:
     return f" {formula.op} ".join(texts)
 
 
+def multiple_text(factor: int, name: str) -> str:
+    return name if factor == 1 else f"{factor}*{name}"
+
+
 def _atom_text(atom: Atom) -> str:
     def side(terms: list[tuple[str, int]]) -> str:
-        texts = [(f"{c}*" * (c != 1) + name.lstrip(".") if name else str(c)) for name, c in terms if c > 0]
+        texts = [multiple_text(c, name.lstrip(".")) if name else str(c) for name, c in terms if c > 0]
         return " + ".join(texts) or "0"
 
     if atom.modulus:

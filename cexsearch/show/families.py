@@ -30,7 +30,9 @@ def picture(family: Family) -> str:
                 break
             concepts.setdefault(str(concept), concept)
     lines = (_rows if family.dimension == 1 else _grids)(list(concepts.values()))
-    return "\n".join([line.rstrip() for line in lines] + ["..."] * more)
+    if more:
+        lines.append("...")
+    return "\n".join(line.rstrip() for line in lines)
 
 
 def _members(family: Family, index: int) -> Iterator[Member]:
