@@ -1,29 +1,40 @@
 """A class as a LaTeX table."""
 
+import re
+import unicodedata
+
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError
+from cexsearch.show.latex_characters import ACCENTS, CHARACTERS, SCRIPTS
 
 MAX_CELLS = 1_000_000
 
-_ESCAPES = str.maketrans(
-    {special: "\\" + special for special in "#$%&_{}"}
-    | {
-        "\\": r"\textbackslash{}",
-        "^": r"\textasciicircum{}",
-        "~": r"\textasciitilde{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        # At the start of a row, these two would be read as arguments of the \\ before it.
-        "[": "{[}",
-        "*": "{*}",
-    }
-)
+_LIGATURE = re.compile(r"-(?=-)|'(?=')|[!?`](?=`)|,(?=,)")  # the first of two characters that TeX would join
 
 
 def escape(text: str) -> str:
-    """Text on one line, with nothing in it that LaTeX would act on."""
-    return "".join(c if c.isprintable() else " " for c in text).translate(_ESCAPES)
+    """Text on one line, in ASCII, with nothing in it that LaTeX would act on. It needs no package."""
+    written = "".join(map(_character, unicodedata.normalize("NFC", text)))
+    return _LIGATURE.sub(r"\g<0>{}", written)
+
+
+def _character(c: str) -> str:
+    """The character if LaTeX's own fonts can make it, and otherwise its code, so that names stay distinct."""
+    if c in CHARACTERS:
+        return CHARACTERS[c]
+    if c.isspace() or unicodedata.category(c) == "Cc":
+        return " "
+    if c.isascii():
+        return c
+    parts = unicodedata.normalize("NFD", c)
+    letter, accent = parts[0], parts[1:]
+    if letter.isascii() and letter.isalpha() and accent in ACCENTS:
+        return f"{ACCENTS[accent]}{{{letter}}}"
+    plain = unicodedata.normalize("NFKC", c)
+    if plain != c and all(part.isascii() or part in CHARACTERS for part in plain):
+        style = unicodedata.decomposition(c).partition(" ")[0]
+        return SCRIPTS.get(style, "") + "{" + "".join(map(_character, plain)) + "}"
+    return rf"\texttt{{[U+{ord(c):04X}]}}"
 
 
 def table(H: ConceptClass) -> str:
