@@ -1,42 +1,119 @@
 """What the cells of a matrix mean: which are values, which are names, and what separates them."""
 
 import re
-from collections.abc import Iterable
+from collections import Counter
 from contextlib import suppress
 from functools import lru_cache
-from typing import Literal
+from typing import NamedTuple
 
-from cexsearch.files.rows import SPACES, split
+from cexsearch.files.rows import SPACES, split, trimmed
 from cexsearch.model.errors import InputError
 
-Value = Literal["1", "0", "-1", "X"]
-
-_WORDS: dict[str, Value] = {"true": "1", "false": "0", "yes": "1", "no": "0"}
-_WORDS |= dict.fromkeys("x×✓✔", "X")
+#: Each symbol, and the ways to write it in lower case. `_UNIT` has the ways to write 0, 1 and -1 as numbers.
+_WAYS = {
+    "1": ("true", "yes"),
+    "0": ("false", "no"),
+    "T": ("t",),
+    "F": ("f",),
+    "Y": ("y",),
+    "N": ("n",),
+    "+": ("+",),
+    "-": ("-", "−", "–"),
+    "X": ("x", "×", "✗", "✘"),
+    "✓": ("✓", "✔"),
+    "•": ("•", "●"),
+    ".": (".", "·"),
+}
+_SYMBOLS = {way: symbol for symbol, ways in _WAYS.items() for way in ways}
 _UNIT = re.compile(r"(?:\+|([-−]))?([01])(?:[.,]0*)?(?:e[+-]?0+)?")
 _MEASUREMENT = re.compile(r"[+-]?(\d*[.,]\d+(e[+-]?\d+)?|nan?|inf)|#?n/a", re.IGNORECASE)
 _CORNER = re.compile(r"#|id|index|names?|concepts?|hypothesis|row|unnamed: \d+", re.IGNORECASE)
 BITS = re.compile("[01]{2,}")
+SIGNS = re.compile("[-−+]{2,}|[TF]{2,}|[tf]{2,}")  # a row in one string, like BITS
 SAMPLE = 200  # the rows, counted from the end, that settle how a file is laid out
 
 _FORMULA = ("=", "+", "-", "@", "'")
 
 
 @lru_cache(maxsize=4096)
-def value(cell: str) -> Value | None:
-    """The value that a cell spells, such as "1" for `TRUE` or `1.000e+00`. None for other text."""
+def symbol(cell: str) -> str | None:
+    """The symbol that a cell spells, such as "1" for `TRUE` or `1.000e+00`. None for other text."""
     if match := _UNIT.fullmatch(cell.lower()):
         return "0" if match[2] == "0" else "-1" if match[1] else "1"
-    return _WORDS.get(cell.lower())
+    return _SYMBOLS.get(cell.lower())
 
 
-def is_value(cell: str, marks: bool) -> bool:
-    """Whether a cell is a value in an X/blank matrix (`marks`), or else in one of numbers or words."""
-    return value(cell) is not None and (value(cell) == "X") == marks
+class Spelling(NamedTuple):
+    """The symbols of one matrix. Any other is text there, so that `f` and `t` can be names beside 0 and 1."""
+
+    yes: str
+    no: tuple[str, ...] = ()  # a matrix keeps to one of them; with none, "no" is a blank cell
+
+    def has(self, cell: str) -> bool:
+        return symbol(cell) == self.yes or symbol(cell) in self.no
+
+
+NUMBERS = Spelling("1", ("0", "-1"))
+_OTHER_SPELLINGS = [
+    Spelling("T", ("F",)),
+    Spelling("Y", ("N",)),
+    Spelling("+", ("-",)),
+    *(Spelling(mark) for mark in "X✓•+Y"),
+    *(Spelling(mark, (gap,)) for mark in "X✓•" for gap in ".-"),
+    Spelling("✓", ("X",)),
+]
+
+
+def spelling_of(rows: list[list[str]], spaced: bool) -> Spelling:
+    """The spelling of most rows. Of a tie the last row decides."""
+    sample = rows[::-1][:SAMPLE]
+    in_numbers = []
+    for cells in sample:
+        if any(map(NUMBERS.has, cells[1:] or cells)):
+            in_numbers.append(True)
+        elif any(symbol(cell) and not NUMBERS.has(cell) for cell in cells):
+            in_numbers.append(False)
+    if max(in_numbers, key=in_numbers.count, default=True):
+        return _spelling_with_ones(rows, spaced)
+    counts = Counter(symbol(cell) if cell else "" for cells in sample for cell in trimmed(cells))
+
+    def cells_explained(spelling: Spelling) -> tuple[bool, int]:
+        written = sum(counts[s] for s in (spelling.yes, *spelling.no))
+        return written > 0, written if spelling.no else written + counts[""]
+
+    return max(_OTHER_SPELLINGS, key=cells_explained)
+
+
+def _spelling_with_ones(rows: list[list[str]], spaced: bool) -> Spelling:
+    """A blank or a dot stands for 0 only in a matrix that has no 0. Elsewhere a value is missing."""
+    rows = [trimmed(cells) for cells in rows]
+    start = next((i for i, cells in enumerate(rows) if len(cells) > 1 or symbol(cells[0])), 0)
+    top, *below = rows[start:]
+    numbers_columns = len(top) > 2 and counts_up(top if top[0] else top[1:])
+    names_rows = bool(top[0]) and is_corner(top[0])
+    is_header = numbers_columns or names_rows or "1" not in map(symbol, top)
+    first = 1 if is_corner(top[0]) else 0
+    for cells in below if numbers_columns else [top, *below]:
+        if any(symbol(cell) in NUMBERS.no for cell in cells[first:]):
+            return NUMBERS
+    if spaced:
+        dotted = any(len(cells) > 1 and "." in map(symbol, cells) for cells in rows)
+        return Spelling("1", (".",)) if dotted else NUMBERS
+    if not any("1" in map(symbol, cells) for cells in rows):
+        return NUMBERS
+    width = max(map(len, rows))
+    for cells in below if is_header else [top, *below]:
+        if len(cells) < width or "" in (cells[1:] if names_rows else cells):
+            return Spelling("1")
+    return NUMBERS
 
 
 def counts_up(cells: list[str], start: int = 0) -> bool:
     return all(cell == str(i) for i, cell in enumerate(cells, start))
+
+
+def are_distinct(cells: list[str]) -> bool:
+    return len(set(cells)) == len(cells)
 
 
 def is_corner(cell: str) -> bool:
@@ -44,11 +121,19 @@ def is_corner(cell: str) -> bool:
     return not cell or bool(_CORNER.fullmatch(cell))
 
 
-def are_names(cells: list[str], marks: bool) -> bool:
+def is_title(line: str) -> bool:
+    """Whether a line is made of words, rather than of numbers and values."""
+    cells = re.findall(r"[^\s,;\[\](){}]+", line)
+    words = [cell for cell in cells if any(map(str.isalpha, cell)) and not NUMBERS.has(cell)]
+    values = [cell for cell in cells if symbol(cell) or cell.isdigit()]
+    return bool(words) and (len(cells) == 1 or len(values) <= max(1, len(cells) // 2))
+
+
+def are_names(cells: list[str], spelling: Spelling) -> bool:
     """Whether a row or column holds names. Values with one slip among them must not pass for names."""
-    values = [cell for cell in cells if is_value(cell, marks)]
-    others = {cell for cell in cells if cell and not is_value(cell, marks)}
-    if not others or len(set(values)) < len(values) or any(map(_MEASUREMENT.fullmatch, others)):
+    values = [cell for cell in cells if spelling.has(cell)]
+    others = {cell for cell in cells if cell and not spelling.has(cell)}
+    if not others or not are_distinct(values) or any(map(_MEASUREMENT.fullmatch, others)):
         return False
     if len(others) > 1 or counts_up(cells) or counts_up(cells, 1) or cells == ["x", "y"]:
         return True
@@ -67,26 +152,16 @@ def separator(lines: list[str], usual: str) -> str:
         return found
 
     def score(candidate: str) -> int:
-        return sum(bool(value(cell) or BITS.fullmatch(cell)) for cell in cells_under(candidate))
+        cells = cells_under(candidate)
+        return sum(bool(symbol(cell) or BITS.fullmatch(cell) or SIGNS.fullmatch(cell)) for cell in cells)
 
     present = [candidate for candidate in "\t;,|" if any(candidate in line for line in sample)]
     if 2 * sum("\t" in line for line in sample) > len(sample) and score("\t"):
         # Beside tabs a space is part of a name, like "h 1", unless it stands between values.
         phrases = (cell.split() for cell in cells_under("\t") if " " in cell)
-        if not any(value(words[-1]) and value(words[-2]) for words in phrases):
+        if not any(symbol(words[-1]) and symbol(words[-2]) for words in phrases):
             return max(present, key=score)
     return max([*present, usual, SPACES], key=score)
-
-
-def uses_marks(rows: Iterable[list[str]]) -> bool:
-    """Whether most rows are written with X and blank. Of a tie the first row given decides."""
-    votes = []
-    for cells in rows:
-        if any(is_value(cell, marks=False) for cell in cells[1:] or cells):
-            votes.append(False)
-        elif "X" in map(value, cells):
-            votes.append(True)
-    return max(votes, key=votes.count, default=False)
 
 
 def guarded(name: str) -> str:

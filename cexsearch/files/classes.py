@@ -7,22 +7,27 @@ import os
 import zlib
 from pathlib import Path
 
-from cexsearch.files import arrays, graphs, limits, matrix, sets, witnesses
+from cexsearch.files import arrays, graphs, limits, witnesses
 from cexsearch.files.rows import SPACES, fault
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError
 from cexsearch.model.family import Family
-from cexsearch.show import latex
 
-FORMATS = ("matrix", "sets", "edges")
+FORMATS = ("matrix", "sets", "edges", "masks")
+#: The problem that the header of a graph names, for the extensions that call for one.
+_PROBLEMS = {".gr": "tw", ".col": "edge", ".clq": "edge", ".dimacs": "edge"}
 EXTENSIONS = {
     ".txt": "matrix",
     ".csv": "matrix",
     ".tsv": "matrix",
     ".dat": "sets",
     ".edgelist": "edges",
+    ".edges": "edges",
+    **dict.fromkeys(_PROBLEMS, "edges"),
+    ".masks": "masks",
     ".json": "json",
     ".npy": "npy",
+    ".tex": "latex",
 }
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}
 
@@ -30,38 +35,70 @@ _SEPARATORS = {".csv": ",", ".tsv": "\t"}
 class _File:
     """What a file's name and the `format` option say about its content."""
 
-    def __init__(self, path: str | os.PathLike[str], format: str | None, known: dict[str, str]) -> None:
-        name = Path(path).name.lower()
-        extension = Path(name.removesuffix(".gz")).suffix
+    def __init__(self, path: str | os.PathLike[str], format: str | None) -> None:
         if format not in (None, *FORMATS):
             raise InputError(f"the format is one of {', '.join(FORMATS)}, not {format!r}")
-        if format is None and extension not in known:
-            raise InputError(
-                f"the extension does not tell the format; use one of {' '.join(known)} (from a spreadsheet, "
-                f"save as CSV), or give --format {'|'.join(FORMATS)}"
-            )
+        name = Path(path).name.lower()
+        self.extension = Path(name.removesuffix(".gz")).suffix
         self.gzipped = name.endswith(".gz")
-        self.separator = _SEPARATORS.get(extension, SPACES)
-        self.chosen = format is not None
-        self.format = "npy" if (format, extension) == ("matrix", ".npy") else format or known[extension]
+        self.separator = _SEPARATORS.get(self.extension, SPACES)
+        self.chosen = format
+        self.format = format or EXTENSIONS.get(self.extension)
+        if (format, self.extension) == ("matrix", ".npy"):
+            self.format = "npy"
 
     def read(self, data: bytes) -> ConceptClass | Family:
         if self.format == "npy":
             return arrays.read(data)
+        if self.format is None and b"\0" in data:
+            raise _unknown_extension()
         text = _text(data)
-        if self.format == "json":
+        if self.format == "json" and witnesses.is_witness(text):
             return witnesses.read(text)
-        if self.format == "sets":
-            return sets.read(text, certain=self.chosen)
-        return graphs.read(text) if self.format == "edges" else matrix.read(text, self.separator)
+        limits.LINES.check(text.count("\n"))
+        if self.format == "edges" and (graph := graphs.read_plain(text)):
+            return graph
+        from cexsearch.files import formats
+
+        usual = self.format if self.format in FORMATS else None
+        if H := formats.read(text, self.chosen, usual, self.separator):
+            return H
+        if self.format == "json":
+            return witnesses.read(text)  # which says what is wrong
+        if self.format == "latex":
+            raise InputError("no tabular, matrix or list of sets stands here on its own")
+        raise _unknown_extension()
 
     def write(self, H: ConceptClass) -> bytes:
         if self.format == "npy":
             return arrays.write(H)
+        return self._written(H).encode(errors="replace")
+
+    def _written(self, H: ConceptClass) -> str:
+        from cexsearch.files import dimacs, masks, matrix, sets
+        from cexsearch.show import latex
+
+        if self.format is None:
+            raise _unknown_extension()
         if self.format == "matrix":
-            return matrix.write(H, self.separator).encode(errors="replace")
-        writers = {"json": witnesses.write, "sets": sets.write, "edges": graphs.write, "latex": latex.table}
-        return writers[self.format](H).encode(errors="replace")
+            return matrix.write(H, self.separator)
+        if self.format == "edges" and self.extension in _PROBLEMS:
+            return dimacs.write(H, _PROBLEMS[self.extension])
+        writers = {
+            "json": witnesses.write,
+            "sets": sets.write,
+            "edges": graphs.write,
+            "masks": masks.write,
+            "latex": latex.table,
+        }
+        return writers[self.format](H)
+
+
+def _unknown_extension() -> InputError:
+    return InputError(
+        f"the extension does not tell the format; use one of {' '.join(EXTENSIONS)} (from a spreadsheet, "
+        "save as CSV), or name the format with --format"
+    )
 
 
 def _text(data: bytes) -> str:
@@ -79,7 +116,7 @@ def load(path: str | os.PathLike[str], format: str | None = None) -> ConceptClas
     collecting = gc.isenabled()
     gc.disable()  # millions of small lists and no cycles: looking for them would take most of the time
     try:
-        file = _File(path, format, EXTENSIONS)
+        file = _File(path, format)
         return file.read(_bytes(path, file.gzipped))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
@@ -101,7 +138,7 @@ def _bytes(path: str | os.PathLike[str], gzipped: bool) -> bytes:
 def content(H: ConceptClass | Family, path: str | os.PathLike[str], format: str | None = None) -> bytes:
     """What a file of this name must hold for `load` to give the class back, or a LaTeX table (`.tex`)."""
     try:
-        file = _File(path, format, EXTENSIONS | {".tex": "latex"})
+        file = _File(path, format)
         data = _content(H, file)
     except InputError as error:
         raise InputError(f"cannot write {path}: {error}") from None

@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Iterable, Iterator
 from sys import intern
+from typing import NamedTuple
 
 from cexsearch.files import limits
 from cexsearch.model.errors import InputError
@@ -12,6 +13,18 @@ Row = tuple[int, list[str]]  # a line number, and the cells on that line
 
 SPACES = " "  # as a separator: any run of white space
 COMMENT = re.compile(r"\s*#(?!N/A|[A-Z/0]+[!?])")  # but not a spreadsheet's #N/A or #DIV/0!
+
+
+class Listing(NamedTuple):
+    """Rows that a notation marks out, such as brackets do, before they are read in any format."""
+
+    rows: list[Row]
+    names: list[str] | None = None  # one for each row
+    titles: tuple[int, ...] = ()  # lines above the rows, where only their words say that they are no rows
+    are_edges: bool = False  # the notation says so, by arrows or by attributes
+    is_dict: bool = False
+    is_flat: bool = False  # one list, with no lists in it
+    is_wrapped: bool = False  # and that list runs over several lines
 
 
 def fault(line: int, cause: str) -> InputError:
@@ -24,13 +37,37 @@ def quoted(cell: str) -> str:
 
 
 def lines_of(text: str) -> list[str]:
-    """The lines of a text, with Excel's opening `sep=;` turned into a comment."""
-    limits.LINES.check(text.count("\n"))
+    """The lines of a text, with Excel's opening `sep=;` and Markdown's fences turned into comments."""
     limits.CELLS.check(text.count(" ") - 2 * text.count("  "))  # at most the number of gaps between cells
     lines = text.removesuffix("\n").split("\n")
     if lines[0].strip('"').startswith("sep="):
         lines[0] = "#"
+    if "```" in text:
+        lines = ["#" if line.startswith("```") else line for line in lines]
     return lines
+
+
+def uncommented(lines: list[str]) -> list[str]:
+    """Each line up to a `#` that stands alone, and nothing of one that starts with `#` or `%`."""
+    return ["" if COMMENT.match(line) or line[:1] == "%" else line.partition(" # ")[0] for line in lines]
+
+
+def last_line(lines: list[str]) -> str:
+    """The last line that holds more than separators."""
+    return next((line for line in reversed(lines) if line.strip(" \t,;")), "")
+
+
+def line_breaks(match: re.Match[str]) -> str:
+    """What to put for a match that is taken out, so that the lines keep their numbers."""
+    return " " + "\n" * match[0].count("\n")
+
+
+def trimmed(cells: list[str]) -> list[str]:
+    """A row without the blank cells at its end."""
+    end = len(cells)
+    while end and not cells[end - 1]:
+        end -= 1
+    return cells if end == len(cells) else cells[:end]
 
 
 def split(lines: list[str], separator: str) -> Iterator[Row]:

@@ -9,7 +9,13 @@ from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError
 from cexsearch.model.family import Family
 
+_KEYS = ("concepts", "points", "family", "witness", "status")
 _SHAPE = 'a class in JSON looks like {"points": 3, "concepts": [[0], [0, 2]]}'
+
+
+def is_witness(text: str) -> bool:
+    """Whether a text has the keys of a witness or a result, and so is no bare list or dict."""
+    return any(f'"{key}"' in text for key in _KEYS) and "{" in text
 
 
 def read(text: str) -> ConceptClass | Family:
