@@ -16,6 +16,7 @@ from cexsearch.model.errors import Interrupted, Undecided
 from cexsearch.model.family import FAMILY_NAMES, Family
 from cexsearch.model.query import Node
 from cexsearch.model.results import Analysis
+from cexsearch.search import tasks
 from cexsearch.workers.crew import Crew
 
 #: With no expressions given: the seconds that one name may take, and all of them together.
@@ -51,7 +52,7 @@ def class_of(
         return node.value  # type: ignore[no-any-return]
     with nullcontext(crew) if crew else Crew(1, 60, names.answer) as builder:
         try:
-            return builder.call("cexsearch.search.values:build", node)  # type: ignore[no-any-return]
+            return builder.call(tasks.values.build, node)  # type: ignore[no-any-return]
         except Undecided as why:
             raise Undecided(f"the class could not be built: {why}") from None
 
@@ -97,7 +98,7 @@ def _go_on(analysis: Analysis, nodes: dict[str, Node], crew: Crew, doing: list[s
     """Evaluate nodes and take them off, until none is left, or in a hurry one takes too long."""
     H = analysis.subject
     limit = QUICKLY if isinstance(H, ConceptClass) else QUICKLY_ON_FAMILIES
-    crew.start(None, "cexsearch.search.values:values", H, nodes)
+    crew.start(None, tasks.values.values, H, nodes)
     since = None
     while True:
         doing[0] = next(iter(nodes), "")

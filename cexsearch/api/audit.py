@@ -18,6 +18,7 @@ from cexsearch.files.results import open_proof
 from cexsearch.model.errors import InputError, Undecided
 from cexsearch.model.release import code_digest
 from cexsearch.model.results import Result
+from cexsearch.search import tasks
 from cexsearch.show.text import on_points, summary
 from cexsearch.workers.caller import ask
 
@@ -148,7 +149,7 @@ class Audit:
         else:
             try:
                 with self._means.crew() as crew:  # only a worker can be stopped
-                    self._gaps += crew.call("cexsearch.check.results:check_witness", self.result, ask)
+                    self._gaps += crew.call(check_witness, self.result, ask)
             except Undecided as why:
                 self._gaps.append(f"the witness was not checked: {why}")
                 return
@@ -184,7 +185,7 @@ class Audit:
         opened = partial(open_proof, proofs.absolute())  # a worker stays in the folder that it started in
         try:
             with self._means.crew() as crew:
-                given = crew.call("cexsearch.search.recheck:replay", self.result, no, record, opened)
+                given = crew.call(tasks.recheck.replay, self.result, no, record, opened)
         except Undecided as why:
             return f"the proof was not replayed: {why}"
         if given is None and _from_other_code(self.result):

@@ -13,6 +13,7 @@ from cexsearch.language.source import Source
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError
 from cexsearch.model.query import Node
+from cexsearch.search import tasks
 from cexsearch.search.problem import Clauses
 from cexsearch.workers.crew import Crew
 
@@ -49,7 +50,7 @@ class Encoding:
         ]
         with Crew(1) as crew:
             if not rows or not crew.call(
-                "cexsearch.search.exports:satisfies", self._node, H := ConceptClass(rows, self.points)
+                tasks.exports.satisfies, self._node, H := ConceptClass(rows, self.points)
             ):
                 raise InputError("this is not a model of the clauses: its class does not satisfy the query")
         return H
@@ -99,5 +100,5 @@ def encode(
             Source(query).line,
             n,
             node,
-            crew.call("cexsearch.search.exports:clauses", node, n, break_symmetry),
+            crew.call(tasks.exports.clauses, node, n, break_symmetry),
         )

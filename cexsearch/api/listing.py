@@ -10,6 +10,7 @@ from cexsearch.language.limits import least_points
 from cexsearch.language.parse import parse_query
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError, Undecided
+from cexsearch.search import tasks
 from cexsearch.workers.crew import Crew
 
 EQUIVALENCES = ("nothing", "renaming", "flips")
@@ -47,7 +48,7 @@ class Listing(Iterator[ConceptClass]):
     def _batches(self, counting: bool) -> Iterator[Any]:
         progress = self._progress
         with Crew(*self._crew, progress and (lambda: progress(f"{self.count:,} so far"))) as crew:
-            yield from crew.stream("cexsearch.search.enumeration:batches", *self._task, counting)
+            yield from crew.stream(tasks.enumeration.batches, *self._task, counting)
         self.complete = True
 
     def __next__(self) -> ConceptClass:

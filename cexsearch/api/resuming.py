@@ -84,7 +84,7 @@ def take_up(question: Question, place: Destination, crew: Crew, result: Result) 
 def _checked_cost(question: Question, old: Result, H: ConceptClass, crew: Crew) -> Number | None:
     """How good an earlier witness is for this search, where less is better. None if its result is false."""
     goal = question.objective[2] if question.objective else None
-    value: Number | None = crew.call("cexsearch.api.resuming:evaluate", question.query, goal, H)
+    value = crew.call(evaluate, question.query, goal, H)
     if value is None or not question.objective:
         return value
     expression, sense, _ = question.objective

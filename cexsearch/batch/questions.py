@@ -19,6 +19,7 @@ from cexsearch.language.parse import parse
 from cexsearch.model.errors import InputError, Undecided
 from cexsearch.model.findings import to_json
 from cexsearch.model.grammar import Grammar
+from cexsearch.search import tasks
 from cexsearch.workers.crew import Crew
 
 MAX_BYTES, MAX_NAME_BYTES = 5_000_000, 200
@@ -238,5 +239,5 @@ def _check_sizes(searches: list[Search]) -> None:
                 # What cannot be decided here is left for the search to report.
                 with _within(f"question {search.label[:100]!r}"), suppress(Undecided):
                     crew.timeout = question.timeout and crew.elapsed + question.timeout
-                    crew.call("cexsearch.search.complete:check_size", search.whole, question.counts[-1])
+                    crew.call(tasks.complete.check_size, search.whole, question.counts[-1])
                 crew.cancel()

@@ -83,7 +83,7 @@ def survey(
     with Crew(1, options.seconds(timeout), tick=progress and (lambda: progress(doing[0]))) as crew:
         found = Survey(class_of(subject, format, crew=crew), options.whole("seed", seed, -(2**63), 2**63))
         try:
-            for news in crew.stream("cexsearch.learn.surveys:stages", found):
+            for news in crew.stream(stages, found):
                 vars(found).update(news)
                 doing[0] = "measuring the learners" if found.distribution else doing[0]
         except Undecided as why:

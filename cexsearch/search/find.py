@@ -17,6 +17,7 @@ from cexsearch.model.findings import Number, to_json
 from cexsearch.model.grammar import Exhausted, Grammar
 from cexsearch.model.query import Node, number, statement
 from cexsearch.model.results import Objective, Result
+from cexsearch.search import tasks
 from cexsearch.search.hazards import hazards
 from cexsearch.search.journal import Journal
 from cexsearch.search.known import Known
@@ -26,6 +27,8 @@ from cexsearch.workers.crew import Crew
 
 #: The most seconds spent on the values that are shown with a witness.
 DESCRIBING = 3.0
+#: Seconds between two lines of progress, in a search through families.
+REPORTING = 0.2
 
 SAME_WHEN_FINITE = (
     "On a finite class `fes`, `nonuniform`, `des`, `ues` and `ees` coincide: take F to be the whole exterior,"
@@ -78,12 +81,12 @@ class Search:
             if self.objective
             else query
         )
-        self.crew.call("cexsearch.search.complete:check_size", whole, counts[-1])
+        self.crew.call(tasks.complete.check_size, whole, counts[-1])
         risky = any(hazards(whole))
         for n in counts:
             self.report(doing := f"{n} point{'s' * (n > 1)}")
             if risky:
-                self.crew.call("cexsearch.search.complete:check_defined", whole, n)
+                self.crew.call(tasks.complete.check_defined, whole, n)
             problem = replace(self.problem, n=n)
             if witness := self.known.witnesses.get(n) or self._decide(problem, {"points": n}, doing):
                 self._take(witness)
@@ -100,7 +103,7 @@ class Search:
             {"query": self.result.digest, **claim}
         )
         if problem.group:
-            self.crew.call("cexsearch.search.hunt:check_group", problem)
+            self.crew.call(tasks.hunt.check_group, problem)
         return Schedule(
             problem,
             self.crew,
@@ -130,9 +133,7 @@ class Search:
         goal = self.objective and arithmetic(
             "*", self.objective[2], number(self._sign), self.objective[2].place
         )
-        for H, value, solved in self.crew.stream(
-            "cexsearch.search.witness:finish", self.problem.query, witness, goal
-        ):
+        for H, value, solved in self.crew.stream(tasks.witness.finish, self.problem.query, witness, goal):
             objective = self.objective and Objective(self._sign * value, False, *self.objective[:2])
             vars(self.result).update(status="found", witness=H, solved=solved, objective=objective)
 
@@ -167,9 +168,8 @@ class Search:
 
     def _describe(self) -> None:
         result, nodes = self.result, names_in([self.problem.query, *(self.objective or ())[2:]])
-        items = self.crew.stream(
-            "cexsearch.search.values:values", result.witness, nodes, True, patience=DESCRIBING
-        )
+        assert result.witness
+        items = self.crew.stream_for(DESCRIBING, tasks.values.values, result.witness, nodes, lenient=True)
         for label, value, reason, certificate, _ in filter(None, items):
             result.values[label] = value
             if reason:
@@ -193,11 +193,13 @@ class Search:
         result.scope |= {"families": grammar.describe(), "grammar": vars(grammar), "atoms_searched": 0}
         self.report("families with 1 atom")
         witness = None
-        for item in self.crew.stream("cexsearch.families.synthesis:synthesize", self.problem.query, grammar):
+        for item in self.crew.stream(tasks.synthesis.synthesize, self.problem.query, grammar, REPORTING):
             if isinstance(item, Exhausted):
                 undecided += item.undecided
                 result.scope["atoms_searched"] += not undecided
                 self.report(f"families with {item.atoms + 1} atoms")
+            elif isinstance(item, str):
+                self.report(item)
             else:
                 witness = item
         if witness:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, cast
 
 from cexsearch.model.classes import ConceptClass
+from cexsearch.search import tasks
 from cexsearch.search.journal import Journal
 from cexsearch.search.problem import Case, Cube, Outcome, Problem, Try
 from cexsearch.search.progress import Progress
@@ -57,19 +58,17 @@ class Schedule:
 
     def glance(self) -> ConceptClass | None:
         """A witness, if one turns up at the first look."""
-        for case, (_, choices) in enumerate(self.crew.call("cexsearch.search.complete:survey", self.problem)):
+        for case, (_, choices) in enumerate(self.crew.call(tasks.complete.survey, self.problem)):
             if choices > LARGE:
                 break
-            outcome: Outcome = self.crew.call(
-                "cexsearch.search.complete:conquer", self.problem, case, (), OPENING, False
-            )
+            outcome = self.crew.call(tasks.complete.conquer, self.problem, case, (), OPENING, False)
             if outcome.witness:
                 return outcome.witness
         return None
 
     def decide(self) -> ConceptClass | None:
         """A witness, or None when every case has been refuted."""
-        cases, choices = zip(*self.crew.call("cexsearch.search.complete:survey", self.problem), strict=True)
+        cases, choices = zip(*self.crew.call(tasks.complete.survey, self.problem), strict=True)
         new = [i for i, case in enumerate(cases) if self.problem.prove or case not in self.refuted]
         self._open, self._progress = Counter(new), Progress(len(new))
         self._choices = max(choices) if min(choices) else LARGE
@@ -115,13 +114,19 @@ class Schedule:
         )
         if self._tries and not crowded and self._hunt_is_due():
             work = heapq.heappop(self._tries)
-            self.crew.start(("try", work), "cexsearch.search.hunt:attempt", self.problem, *work)
+            self.crew.start(("try", work), tasks.hunt.attempt, self.problem, *work)
         elif self._pieces:
             piece = self._pieces.popleft()
             # A proof is solved afresh for each cube, so there a case gets a full slice before it is split.
             split = not piece.rival and (not self.problem.prove or piece.conflicts > OPENING)
             self.crew.start(
-                ("piece", piece), "cexsearch.search.complete:conquer", self.problem, *piece[:3], split
+                ("piece", piece),
+                tasks.complete.conquer,
+                self.problem,
+                piece.case,
+                piece.cube,
+                piece.conflicts,
+                split,
             )
         else:
             return False

@@ -8,7 +8,8 @@ from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from typing import Any, Concatenate, ParamSpec
 from weakref import WeakSet
 
 import cexsearch
@@ -17,6 +18,8 @@ from cexsearch.model.errors import InputError, InternalError, Undecided
 from cexsearch.model.release import code_digest
 from cexsearch.workers import pool
 from cexsearch.workers.crew import TICK, Crew, Event
+
+P = ParamSpec("P")
 
 #: Seconds to wait for the scheduler, between counts of its threads, and before idle worker processes end.
 CONNECT, RECOUNT, IDLE = 5, 2.0, 5.0
@@ -59,9 +62,15 @@ class Cluster:
         except Exception as error:
             raise Undecided(f"the scheduler was lost: {error!r}") from None
 
-    def submit(self, function: Callable[..., Any], *args: Any) -> Future[Any]:
+    def submit(
+        self,
+        function: Callable[Concatenate[Callable[[], None], P], object],
+        /,
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> Future[Any]:
         """Call `function(tick, *args)` there. It must call `tick` often, which raises once it is not wanted."""
-        work = pickle.dumps((function, args))  # as bytes, which Dask does not take apart
+        work = pickle.dumps((function, args, kwargs))  # as bytes, which Dask does not take apart
         order = pickle.dumps(_Order(_code(code_digest()), work))
         future = asyncio.run_coroutine_threadsafe(self._follow(order), self._client.loop.asyncio_loop)
         self._sent.add(future)
@@ -116,17 +125,17 @@ class ClusterCrew(Crew):
     def running(self) -> list[Any]:
         return [*super().running, *self._sent.values()]
 
-    def start(self, tag: Any, task: str, *args: Any) -> None:
-        queries = [arg.query for arg in args if hasattr(arg, "query")]
+    def start(self, tag: Any, task: Callable[P, object], /, *args: P.args, **kwargs: P.kwargs) -> None:
+        queries = [arg.query for arg in (*args, *kwargs.values()) if hasattr(arg, "query")]
         if any(node.op == "python" for query in queries for node in query.walk()):
             raise InputError(
                 "a Python predicate runs in this process, so its search cannot go to a cluster;"
                 " drop the scheduler, or write the predicate in the query language"
             )
         if tag is None:
-            super().start(tag, task, *args)
+            super().start(tag, task, *args, **kwargs)
         else:
-            self._sent[self._cluster.submit(_run_task, task, args)] = tag
+            self._sent[self._cluster.submit(_run_task, partial(task, *args, **kwargs))] = tag
 
     def next(self) -> Event | None:
         if not self._sent:
@@ -172,8 +181,8 @@ def _serve(code: str, work: bytes) -> bytes:
 
     try:
         _check_code(code)
-        function, args = pickle.loads(work)
-        value = function(tick, *args)
+        function, args, kwargs = pickle.loads(work)
+        value = function(tick, *args, **kwargs)
     except (InputError, InternalError, Undecided) as error:
         value = error
     finally:
@@ -214,6 +223,6 @@ class _Lender(Crew):
             pool.release(self._free.pop())
 
 
-def _run_task(tick: Callable[[], None], task: str, args: tuple[Any, ...]) -> Any:
+def _run_task(tick: Callable[[], None], task: Callable[[], object]) -> object:
     with _Lender(1, tick=tick) as crew:
-        return crew.call(task, *args)
+        return crew.call(task)

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+import math
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from multiprocessing.connection import wait
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, ParamSpec, Self, TypeVar
 
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import Undecided
 from cexsearch.workers import pool
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 TICK = 0.1
 #: After a call this long, its workers hold much memory, and are not kept.
@@ -28,7 +33,7 @@ class Event(NamedTuple):
 
 
 class Crew:
-    """Runs tasks, named "module:function". A timeout, a crash or a lack of memory raises `Undecided`."""
+    """Runs tasks (see `tasks.py`). A timeout, a crash or a lack of memory raises `Undecided`."""
 
     def __init__(
         self,
@@ -52,10 +57,10 @@ class Crew:
         """The tags of the tasks under way."""
         return [tag for _, tag in self._busy.values()]
 
-    def start(self, tag: Any, task: str, *args: Any) -> None:
+    def start(self, tag: Any, task: Callable[P, object], /, *args: P.args, **kwargs: P.kwargs) -> None:
         worker = self._free.pop() if self._free else pool.take()
         self._busy[worker.pipe] = worker, tag
-        self._talk(worker, worker.pipe.send, (task, args))
+        self._talk(worker, worker.pipe.send, partial(task, *args, **kwargs))
 
     def next(self) -> Event | None:
         """The next event, or None after a short wait for one."""
@@ -95,12 +100,18 @@ class Crew:
         while self._busy:
             self._busy.popitem()[1][0].kill()
 
-    def stream(self, task: str, *args: Any, patience: float | None = None) -> Iterator[Any]:
-        """The items of a generator task. With `patience`, it is given up after that many seconds."""
+    def stream(self, task: Callable[P, Iterator[T]], /, *args: P.args, **kwargs: P.kwargs) -> Iterator[T]:
+        """The items of a generator task."""
+        return self.stream_for(math.inf, task, *args, **kwargs)
+
+    def stream_for(
+        self, seconds: float, task: Callable[P, Iterator[T]], /, *args: P.args, **kwargs: P.kwargs
+    ) -> Iterator[T]:
+        """The items that a generator task yields in so many seconds. It is then given up."""
         begun = self.elapsed
-        self.start(None, task, *args)
+        self.start(None, task, *args, **kwargs)
         try:
-            while patience is None or self.elapsed - begun < patience:
+            while self.elapsed - begun < seconds:
                 if event := self.next():
                     if event.last:
                         return
@@ -108,11 +119,12 @@ class Crew:
         finally:
             self.cancel()
 
-    def call(self, task: str, *args: Any) -> Any:
-        self.start(None, task, *args)
+    def call(self, task: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        self.start(None, task, *args, **kwargs)
         while (event := self.next()) is None:
             pass
-        return event.value
+        value: T = event.value
+        return value
 
     def __enter__(self) -> Self:
         return self

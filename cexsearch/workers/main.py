@@ -1,4 +1,4 @@
-"""The worker process. It runs one task at a time, named as "module:function".
+"""The worker process. It runs one task at a time.
 
 It sends ("part", item) for each item that a generator yields, and then ("done", value) or ("error", error).
 """
@@ -10,7 +10,7 @@ import os
 import resource
 import sys
 import traceback
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any
@@ -29,10 +29,9 @@ def _limit_memory() -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
 
-def _run(pipe: Connection, task: str, args: tuple[Any, ...]) -> tuple[str, Any]:
-    module, function = task.split(":")
+def _run(pipe: Connection, task: Callable[[], Any]) -> tuple[str, Any]:
     try:
-        value = getattr(importlib.import_module(module), function)(*args)
+        value = task()
         if isinstance(value, Generator):
             for item in value:
                 pipe.send(("part", item))
@@ -68,7 +67,7 @@ def main() -> None:
         with suppress(Exception):  # the task that needs it reports the failure
             importlib.import_module(module)
     while True:
-        pipe.send(_run(pipe, *pipe.recv()))
+        pipe.send(_run(pipe, pipe.recv()))
 
 
 if __name__ == "__main__":
