@@ -6,6 +6,8 @@ Each is imported when it is first used, so that a command starts quickly and `ve
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from cexsearch.model import display as _display
+
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
@@ -29,18 +31,21 @@ _HOMES = {
     "api.saved": ("verify",),
     "batch.run": ("run",),
     "batch.report": ("report",),
-    "check.families": ("truncate",),
+    "infinite.check.families": ("truncate",),
     "files.classes": ("load",),
     "files.saving": ("save",),
     "files.arrays": ("from_numpy", "to_numpy"),
     "show.reference": ("properties",),
     "model.classes": ("ConceptClass",),
     "model.family": ("Family",),
-    "model.grammar": ("Grammar",),
+    "infinite.grammar": ("Grammar",),
     "model.results": ("Result", "Analysis"),
     "model.errors": ("InputError", "InternalError", "Interrupted", "Undecided"),
 }
 __all__ = [name for names in _HOMES.values() for name in names]
+
+_display.as_text = lambda item: import_module("cexsearch.show.text").describe(item)
+_display.as_html = lambda item: import_module("cexsearch.show.notebook").html(item)
 
 
 def __getattr__(name: str) -> Any:

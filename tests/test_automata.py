@@ -5,7 +5,7 @@ from itertools import product
 
 import pytest
 
-from cexsearch.check.automata import Logic
+from cexsearch.infinite.check.automata import Logic
 from cexsearch.model import formulas as f
 from cexsearch.model.errors import Undecided
 

@@ -7,10 +7,10 @@ from contextlib import suppress
 import pytest
 import z3
 
-from cexsearch.check import families as checker
 from cexsearch.definitions import REGISTRY
-from cexsearch.families import decide, separability
-from cexsearch.families.sentences import Sentences
+from cexsearch.infinite.check import families as checker
+from cexsearch.infinite.smt import decide, separability
+from cexsearch.infinite.smt.sentences import Sentences
 from cexsearch.model.errors import InputError, InternalError, Undecided
 from cexsearch.model.family import Family
 from cexsearch.model.findings import INFINITE, to_json

@@ -6,11 +6,11 @@ from itertools import product
 
 import pytest
 
-from cexsearch.check.families import truncate
+from cexsearch.infinite.check.families import truncate
+from cexsearch.infinite.text import Member
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError
 from cexsearch.model.family import NAMED_FAMILIES, Family
-from cexsearch.model.family_text import Member
 from cexsearch.model.formulas import holds
 from cexsearch.show.families import picture
 

@@ -7,12 +7,12 @@ from itertools import product
 
 import pytest
 
-from cexsearch.check import families as checker
-from cexsearch.families import decide
+from cexsearch.infinite.check import families as checker
+from cexsearch.infinite.smt import decide
+from cexsearch.infinite.text import Member
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError
 from cexsearch.model.family import Family
-from cexsearch.model.family_text import Member
 from cexsearch.model.findings import INFINITE
 from cexsearch.model.formulas import holds
 from cexsearch.show.families import picture

@@ -5,19 +5,19 @@ from itertools import product
 
 import pytest
 
-from cexsearch.check import families as checker
 from cexsearch.check.evaluate import evaluate
 from cexsearch.definitions import REGISTRY
-from cexsearch.families import synthesis
-from cexsearch.families.candidates import Candidates
-from cexsearch.families.screen import Screen
-from cexsearch.families.sketch import Sketch
-from cexsearch.families.synthesis import synthesize
+from cexsearch.infinite.check import families as checker
+from cexsearch.infinite.grammar import Exhausted, Grammar
+from cexsearch.infinite.search import synthesis
+from cexsearch.infinite.search.candidates import Candidates
+from cexsearch.infinite.search.screen import Screen
+from cexsearch.infinite.search.sketch import Sketch
+from cexsearch.infinite.search.synthesis import synthesize
 from cexsearch.language.parse import parse_query
 from cexsearch.model.errors import InputError
 from cexsearch.model.family import Family
 from cexsearch.model.formulas import holds
-from cexsearch.model.grammar import Exhausted, Grammar
 
 SMALL = Grammar(atoms=2, constant=1, coefficient=1)
 

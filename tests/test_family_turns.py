@@ -6,12 +6,12 @@ from functools import partial
 
 import pytest
 
-from cexsearch.check import families as checker
-from cexsearch.check.family_examples import with_example
-from cexsearch.families import decide
-from cexsearch.families.sentences import Sentences
-from cexsearch.families.trust import by_solver_alone, rests_on
-from cexsearch.families.turns import Overtaken, Turn, Turns
+from cexsearch.infinite.check import families as checker
+from cexsearch.infinite.check.examples import with_example
+from cexsearch.infinite.smt import decide
+from cexsearch.infinite.smt.sentences import Sentences
+from cexsearch.infinite.smt.turns import Overtaken, Turn, Turns
+from cexsearch.infinite.trust import by_solver_alone, rests_on
 from cexsearch.model.errors import InternalError, Undecided
 from cexsearch.model.family import FAMILY_NAMES, Family
 from cexsearch.model.findings import Finding, to_json
@@ -112,5 +112,5 @@ def test_the_count_of_candidates_that_rest_on_z3():
 
 
 def test_saying_what_an_answer_rests_on_loads_no_solver():
-    code = "import sys, cexsearch.families.trust; print('z3' in sys.modules)"
+    code = "import sys, cexsearch.infinite.trust; print('z3' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"

@@ -15,13 +15,13 @@ from typing import TYPE_CHECKING, Any
 import cexsearch
 from cexsearch.api import options
 from cexsearch.api.names import Definitions, Names
+from cexsearch.infinite.grammar import Grammar
 from cexsearch.language.kinds import expect
 from cexsearch.language.limits import least_points, not_for_families
 from cexsearch.language.parse import parse, parse_query
 from cexsearch.language.source import Source
 from cexsearch.model.comparing import checksum
 from cexsearch.model.errors import InputError, Interrupted, Undecided
-from cexsearch.model.grammar import Grammar
 from cexsearch.model.query import Node, statement
 from cexsearch.model.release import code_digest
 from cexsearch.model.results import Result

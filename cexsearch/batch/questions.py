@@ -15,10 +15,10 @@ from cexsearch.api.names import Names
 from cexsearch.api.questions import Question
 from cexsearch.batch import sweeps
 from cexsearch.batch.searches import Search
+from cexsearch.infinite.grammar import Grammar
 from cexsearch.language.parse import parse
 from cexsearch.model.errors import InputError, Undecided
 from cexsearch.model.findings import to_json
-from cexsearch.model.grammar import Grammar
 from cexsearch.search import tasks
 from cexsearch.workers.crew import Crew
 

@@ -28,7 +28,7 @@ class Checker:
 
     def _find(self, name: str, H: ConceptClass | Family, args: tuple[Any, ...]) -> Finding:
         if isinstance(H, Family):
-            from cexsearch.check import families
+            from cexsearch.infinite.check import families
 
             return families.value(H, name, args)
         if name not in REGISTRY:

@@ -150,7 +150,7 @@ def _on(node: Node, sets: frozenset[Concept], points: Concept) -> ConceptClass:
 
 def _construct(node: Node, args: list[Any]) -> ConceptClass:
     if node.value == "truncate":
-        from cexsearch.check.families import truncate
+        from cexsearch.infinite.check.families import truncate
 
         return truncate(*args)
     for arg, value in zip(node.args, args, strict=True):

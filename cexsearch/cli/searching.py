@@ -10,8 +10,8 @@ from cexsearch.cli import terminal
 from cexsearch.cli.arguments import GRAMMAR
 from cexsearch.cli.status import DECIDED, FAILED, INTERRUPTED, UNKNOWN
 from cexsearch.cli.streams import note
+from cexsearch.infinite.grammar import Grammar
 from cexsearch.model.errors import InputError, Interrupted, NotSaved, Undecided
-from cexsearch.model.grammar import Grammar
 from cexsearch.model.results import Result
 from cexsearch.show import text
 from cexsearch.solve.answers import read_model

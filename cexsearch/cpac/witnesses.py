@@ -5,12 +5,12 @@ from functools import cache
 from itertools import combinations, product
 from typing import NamedTuple
 
-from cexsearch.check import families
-from cexsearch.check.automata import BUDGET
-from cexsearch.check.family_dimensions import labelled
-from cexsearch.check.family_sentences import Sentences
 from cexsearch.cpac.samples import Pattern, Points, Witness, ask, check_tuples, natural, showing, support
-from cexsearch.families import decide
+from cexsearch.infinite.check import families
+from cexsearch.infinite.check.automata import BUDGET
+from cexsearch.infinite.check.dimensions import labelled
+from cexsearch.infinite.check.sentences import Sentences
+from cexsearch.infinite.smt import decide
 from cexsearch.measure import measure
 from cexsearch.model.classes import Concept, ConceptClass, mask_of
 from cexsearch.model.errors import InputError, Undecided

@@ -12,8 +12,8 @@ from functools import lru_cache
 from random import Random
 from typing import Any
 
-from cexsearch.families.sentences import Sentences
-from cexsearch.families.separability import beyond_box
+from cexsearch.infinite.smt.sentences import Sentences
+from cexsearch.infinite.smt.separability import beyond_box
 from cexsearch.learn.lists import shorten, thinnest
 from cexsearch.learn.regions import FamilySpace
 from cexsearch.learn.spaces import FiniteSpace, Hypothesis, Point, Points, Space, chance, listed, space_of

@@ -7,8 +7,9 @@ from itertools import islice, product
 from random import Random
 from typing import Any
 
-from cexsearch.families.decide import checked
-from cexsearch.families.sentences import Sentences, Terms, names
+from cexsearch.infinite.smt.decide import checked
+from cexsearch.infinite.smt.sentences import Sentences, Terms, names
+from cexsearch.infinite.text import Member, points_text
 from cexsearch.learn.spaces import (
     LANDMARKS,
     Hypothesis,
@@ -22,7 +23,6 @@ from cexsearch.learn.spaces import (
 from cexsearch.model import formulas
 from cexsearch.model.errors import InputError, Undecided
 from cexsearch.model.family import Family
-from cexsearch.model.family_text import Member, points_text
 from cexsearch.model.findings import Finding
 from cexsearch.solve import smt
 from cexsearch.solve.smt import at_most, either, equal, negate, never

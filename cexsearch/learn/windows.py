@@ -3,12 +3,12 @@
 from functools import lru_cache
 from itertools import count
 
-from cexsearch.families.sentences import Sentences, Terms, increasing, names
-from cexsearch.families.separability import irredundant, served
+from cexsearch.infinite.smt.sentences import Sentences, Terms, increasing, names
+from cexsearch.infinite.smt.separability import irredundant, served
+from cexsearch.infinite.text import Member
 from cexsearch.learn.regions import FamilySpace, Region
 from cexsearch.learn.spaces import Points
 from cexsearch.model.errors import InternalError, Undecided
-from cexsearch.model.family_text import Member
 from cexsearch.solve import smt
 from cexsearch.solve.smt import at_most, both, exists, negate, never
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
+from cexsearch.model import display
 from cexsearch.model.errors import InputError
 
 Concept = frozenset[int]
@@ -117,9 +118,7 @@ class ConceptClass:
         return f"ConceptClass([{shown}], points={self.points})"
 
     def _repr_html_(self) -> str:
-        from cexsearch.show.notebook import html
-
-        return html(self)
+        return display.as_html(self)
 
     def to_json(self) -> dict[str, Any]:
         return {"points": self.points, "concepts": [sorted(h) for h in self.concepts]}

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, fields
 from fractions import Fraction
 from typing import Any, Literal
 
+from cexsearch.model import display
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError
 from cexsearch.model.family import Family
@@ -22,14 +23,10 @@ class Displayed:
     """Prints for a person, in a terminal and in a notebook."""
 
     def __repr__(self) -> str:
-        from cexsearch.show.text import describe
-
-        return describe(self)
+        return display.as_text(self)
 
     def _repr_html_(self) -> str:
-        from cexsearch.show.notebook import html
-
-        return html(self)
+        return display.as_html(self)
 
 
 @dataclass

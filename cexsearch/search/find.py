@@ -8,13 +8,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from cexsearch.infinite.grammar import Exhausted, Grammar
 from cexsearch.language.kinds import arithmetic
 from cexsearch.language.limits import not_for_families
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import Undecided
 from cexsearch.model.family import Family
 from cexsearch.model.findings import Number, to_json
-from cexsearch.model.grammar import Exhausted, Grammar
 from cexsearch.model.query import Node, number, statement
 from cexsearch.model.results import Objective, Result
 from cexsearch.search import tasks

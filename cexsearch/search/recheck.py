@@ -7,10 +7,10 @@ from cexsearch.check.lrat import BadProof
 from cexsearch.check.proofs import Opened, OtherFormula, check_refutation, count_given, kept_formula
 from cexsearch.check.results import MALFORMED
 from cexsearch.encoders.formula import Formula
+from cexsearch.infinite.grammar import Grammar
 from cexsearch.language.limits import least_points
 from cexsearch.language.parse import parse_query
 from cexsearch.model.errors import InputError, Undecided
-from cexsearch.model.grammar import Grammar
 from cexsearch.model.results import Result
 from cexsearch.search.complete import Workspace, check_size
 from cexsearch.search.find import Search

@@ -29,7 +29,7 @@ def fast_lookup() -> Lookup:
     @lru_cache(maxsize=4096)
     def lookup(name: str, H: ConceptClass | Family, args: tuple[Any, ...]) -> Finding:
         if isinstance(H, Family):
-            from cexsearch.check import families
+            from cexsearch.infinite.check import families
 
             return families.value(H, name, args)
         return measure(name, H, args) if name in REGISTRY else Finding(ask(name, H))

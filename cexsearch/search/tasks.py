@@ -7,7 +7,7 @@ from cexsearch.workers.tasks import InWorker
 __all__ = ["complete", "enumeration", "exports", "hunt", "recheck", "synthesis", "values", "witness"]
 
 if TYPE_CHECKING:
-    from cexsearch.families import synthesis
+    from cexsearch.infinite.search import synthesis
     from cexsearch.search import complete, enumeration, exports, hunt, recheck, values, witness
 else:
     complete = InWorker("cexsearch.search.complete")
@@ -15,6 +15,6 @@ else:
     exports = InWorker("cexsearch.search.exports")
     hunt = InWorker("cexsearch.search.hunt")
     recheck = InWorker("cexsearch.search.recheck")
-    synthesis = InWorker("cexsearch.families.synthesis")
+    synthesis = InWorker("cexsearch.infinite.search.synthesis")
     values = InWorker("cexsearch.search.values")
     witness = InWorker("cexsearch.search.witness")

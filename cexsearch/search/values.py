@@ -30,7 +30,7 @@ def values(H: ConceptClass | Family, nodes: dict[str, Node], lenient: bool = Fal
     def lookup(name: str, cls: ConceptClass | Family, args: tuple[Any, ...]) -> Finding:
         if isinstance(cls, ConceptClass):
             return finite(name, cls, args)
-        from cexsearch.families.decide import checked
+        from cexsearch.infinite.smt.decide import checked
 
         if (key := (cls, name, args)) not in families:
             families[key] = checked(*key)

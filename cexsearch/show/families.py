@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from cexsearch.check.automata import BUDGET, Logic
+from cexsearch.infinite.check.automata import BUDGET, Logic
+from cexsearch.infinite.text import Member
 from cexsearch.model.errors import Undecided
 from cexsearch.model.family import Family
 from cexsearch.model.family_sets import LISTED
-from cexsearch.model.family_text import Member
 from cexsearch.model.formulas import atom, both, holds
 
 IN, OUT = "#", "."

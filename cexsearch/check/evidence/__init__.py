@@ -24,6 +24,6 @@ def holds(call: Call, certificate: dict[str, Any]) -> bool:
         from cexsearch.check.evidence import finite
 
         return finite.holds(call, certificate)
-    from cexsearch.check.evidence import infinite
+    from cexsearch.infinite.check import evidence
 
-    return infinite.holds(call, certificate)
+    return evidence.holds(call, certificate)

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, combinations_with_replacement, count, pairwise, product
 from typing import Any
 
-from cexsearch.check.automata import Automaton
-from cexsearch.check.family_sentences import Concept, Point, Sentences, precedes, variables
+from cexsearch.infinite.check.automata import Automaton
+from cexsearch.infinite.check.sentences import Concept, Point, Sentences, precedes, variables
 from cexsearch.model.findings import INFINITE, Finding
 from cexsearch.model.formulas import Formula, Term, atom, both, either, negate, substitute
 from cexsearch.model.trees import Path, Tree, paths

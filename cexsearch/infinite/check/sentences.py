@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
-from cexsearch.check.automata import Automaton, Logic
+from cexsearch.infinite.check.automata import Automaton, Logic
 from cexsearch.model.family import Family
 from cexsearch.model.family_sets import Part
 from cexsearch.model.formulas import Formula, Term, atom, atoms, both, combine, either, substitute

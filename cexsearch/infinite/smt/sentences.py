@@ -9,11 +9,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, count, pairwise
 from typing import Any
 
-from cexsearch.families.turns import Model, Turns
+from cexsearch.infinite.smt.turns import Model, Turns
+from cexsearch.infinite.text import Member, points_text
 from cexsearch.model import formulas
 from cexsearch.model.classes import set_text
 from cexsearch.model.family import Family
-from cexsearch.model.family_text import Member, points_text
 from cexsearch.solve import smt
 from cexsearch.solve.smt import at_most, both, either, equal, exists, negate, never
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from itertools import product
 from typing import Any
 
-from cexsearch.families.sentences import Sentences, Terms, increasing, names
-from cexsearch.families.separability import irredundant
+from cexsearch.infinite.smt.sentences import Sentences, Terms, increasing, names
+from cexsearch.infinite.smt.separability import irredundant
 from cexsearch.model.errors import Undecided
 from cexsearch.model.findings import INFINITE, Finding
 from cexsearch.model.trees import Tree, paths

@@ -3,9 +3,9 @@
 from contextlib import suppress
 from typing import Any
 
-from cexsearch.check.automata import BUDGET
-from cexsearch.check.family_dimensions import shattering
-from cexsearch.check.family_sentences import Concept, Point, Sentences
+from cexsearch.infinite.check.automata import BUDGET
+from cexsearch.infinite.check.dimensions import shattering
+from cexsearch.infinite.check.sentences import Concept, Point, Sentences
 from cexsearch.model.errors import Undecided
 from cexsearch.model.family import Family
 from cexsearch.model.findings import Finding

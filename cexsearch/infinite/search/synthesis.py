@@ -10,17 +10,17 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from cexsearch.check import families as checker
 from cexsearch.check.evaluate import evaluate
-from cexsearch.families import decide
-from cexsearch.families.candidates import Candidates, Shape
-from cexsearch.families.screen import Screen
-from cexsearch.families.sketch import Sketch
+from cexsearch.infinite.check import families as checker
+from cexsearch.infinite.grammar import Exhausted, Grammar
+from cexsearch.infinite.search.candidates import Candidates, Shape
+from cexsearch.infinite.search.screen import Screen
+from cexsearch.infinite.search.sketch import Sketch
+from cexsearch.infinite.smt import decide
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError, Undecided
 from cexsearch.model.family import Family, check_name
 from cexsearch.model.findings import Finding
-from cexsearch.model.grammar import Exhausted, Grammar
 from cexsearch.model.query import H, Node
 
 #: The checker's budget for one name of one candidate.

@@ -11,11 +11,11 @@ from itertools import combinations, product
 from math import lcm
 from operator import and_
 
-from cexsearch.check.automata import Logic
 from cexsearch.definitions import REGISTRY
+from cexsearch.infinite.check.automata import Logic
+from cexsearch.infinite.grammar import Grammar
 from cexsearch.model.classes import ConceptClass, mask_of, points_of
 from cexsearch.model.formulas import Atom, Formula, holds, substitute
-from cexsearch.model.grammar import Grammar
 
 #: From weakest to strongest. Each implies those before it.
 LEVELS = ("nothing", "fes", "nonuniform", "ues", "ees")

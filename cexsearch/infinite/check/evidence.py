@@ -1,17 +1,21 @@
 """Checks certificates about a family, by automata. Parts that only spell a set out in words are not read."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from itertools import chain
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from cexsearch.check import family_dimensions as dimensions
-from cexsearch.check.automata import BUDGET
-from cexsearch.check.evidence import Call
-from cexsearch.check.family_sentences import Concept, Sentences, variables
-from cexsearch.check.family_separability import refutes
+from cexsearch.infinite.check import dimensions
+from cexsearch.infinite.check.automata import BUDGET
+from cexsearch.infinite.check.sentences import Concept, Sentences, variables
+from cexsearch.infinite.check.separability import refutes
 from cexsearch.model.errors import Undecided
 from cexsearch.model.findings import to_json
 from cexsearch.model.trees import Tree, paths
+
+if TYPE_CHECKING:
+    from cexsearch.check.evidence import Call
 
 #: The keys that hold a lower bound on a dimension.
 LOWER_BOUNDS = {"shattered", "concepts", "ladder", "tree", "u"}

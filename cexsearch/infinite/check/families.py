@@ -3,10 +3,10 @@
 from itertools import product
 from typing import Any
 
-from cexsearch.check import family_dimensions as dimensions
-from cexsearch.check.automata import BUDGET
-from cexsearch.check.family_sentences import Sentences
-from cexsearch.check.family_separability import graded_fes, refutes, separability
+from cexsearch.infinite.check import dimensions
+from cexsearch.infinite.check.automata import BUDGET
+from cexsearch.infinite.check.sentences import Sentences
+from cexsearch.infinite.check.separability import graded_fes, refutes, separability
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError, InternalError, Undecided
 from cexsearch.model.family import Family, check_name

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from cexsearch.families.sketch import LEVELS, Sketch
+from cexsearch.infinite.search.sketch import LEVELS, Sketch
 from cexsearch.model.findings import INFINITE
 from cexsearch.model.query import H, Node, conjuncts
 

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from cexsearch.check import families as checker
-from cexsearch.check.automata import BUDGET
-from cexsearch.check.family_examples import with_example
-from cexsearch.families import dimensions, separability
-from cexsearch.families.sentences import Sentences
-from cexsearch.families.turns import Overtaken, Turn, Turns
+from cexsearch.infinite.check import families as checker
+from cexsearch.infinite.check.automata import BUDGET
+from cexsearch.infinite.check.examples import with_example
+from cexsearch.infinite.smt import dimensions, separability
+from cexsearch.infinite.smt.sentences import Sentences
+from cexsearch.infinite.smt.turns import Overtaken, Turn, Turns
 from cexsearch.model.errors import InternalError, Undecided
 from cexsearch.model.family import Family, check_name
 from cexsearch.model.findings import Finding, to_json

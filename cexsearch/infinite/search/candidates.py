@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from itertools import combinations, product
 from typing import Any
 
-from cexsearch.check.automata import Logic
-from cexsearch.families.sketch import UNLIMITED, Grid
+from cexsearch.infinite.check.automata import Logic
+from cexsearch.infinite.grammar import Grammar
+from cexsearch.infinite.search.sketch import UNLIMITED, Grid
 from cexsearch.model import formulas
 from cexsearch.model.classes import mask_of
 from cexsearch.model.family import Family
 from cexsearch.model.family_sets import Part
-from cexsearch.model.grammar import Grammar
 
 #: The number of an atom, or (`and` or `or`, shape, shape).
 Shape = Any

@@ -5,9 +5,9 @@ from contextlib import suppress
 from itertools import count, islice
 from typing import Any, NamedTuple
 
-from cexsearch.families.sentences import Sentences, Terms, increasing, names
+from cexsearch.infinite.smt.sentences import Sentences, Terms, increasing, names
+from cexsearch.infinite.text import Member, multiple_text
 from cexsearch.model.errors import InternalError, Undecided
-from cexsearch.model.family_text import Member, multiple_text
 from cexsearch.model.findings import Finding
 from cexsearch.solve.smt import both, equal, exists, negate, never
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from itertools import chain, count
 from typing import Any
 
-from cexsearch.check.automata import Automaton
-from cexsearch.check.family_sentences import Concept, Point, Sentences, variables
+from cexsearch.infinite.check.automata import Automaton
+from cexsearch.infinite.check.sentences import Concept, Point, Sentences, variables
 from cexsearch.model.findings import Finding
 
 FAILURES = {

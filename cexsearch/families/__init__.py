@@ -1,1 +1,0 @@
-"""Infinite classes: deciding their properties with z3, and searching for one that satisfies a query."""

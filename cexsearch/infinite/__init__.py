@@ -1,0 +1,1 @@
+"""Infinite classes. `Family` itself is in `model`, with its reader, since results and queries hold one."""

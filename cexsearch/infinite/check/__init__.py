@@ -1,0 +1,1 @@
+"""Decides the properties of a family by automata, with the standard library alone."""

@@ -1,0 +1,1 @@
+"""Decides the properties of a family with z3."""
