@@ -9,6 +9,7 @@ from typing import Any
 from cexsearch.api import options
 from cexsearch.api.names import Definitions, Names
 from cexsearch.definitions import REGISTRY
+from cexsearch.infinite import trust
 from cexsearch.language.limits import check_class
 from cexsearch.language.parse import parse, parse_class
 from cexsearch.model.classes import ConceptClass
@@ -74,6 +75,7 @@ def analyze(
         for node in nodes.values():
             check_class(node, H)
         analysis = Analysis(H, dict.fromkeys(expressions))
+        asked = dict(nodes)
         try:
             while nodes:
                 _go_on(analysis, nodes, crew, doing, hurry=not expressions)
@@ -84,6 +86,9 @@ def analyze(
             raise Interrupted(analysis) from None
         finally:
             analysis.left_out += [] if expressions else nodes
+            decided = [asked[text] for text, value in analysis.values.items() if value is not None]
+            of_families = trust.asked_of_families(decided, unknown_is_family=isinstance(H, Family))
+            analysis.rests_on = trust.rests_on(of_families)
     return analysis
 
 

@@ -1,12 +1,27 @@
 """What an answer about families takes on trust, beyond the definitions. docs/families.md has the rules."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+
+from cexsearch.model.query import H, Node
 
 #: Stands for `fes` with a parameter, which has a rule of its own.
 GRADED = "fes(k)"
 #: Strongest first. `ues` and `des` are one link.
 CHAIN = ("ees", "ues", "des", "nonuniform", "fes")
 UNREVIEWED = "a rule that is not peer reviewed"
+
+
+def asked_of_families(roots: Iterable[Node], *, unknown_is_family: bool) -> set[str]:
+    """The names that these expressions ask of a fixed family, or of H if that is a family."""
+    names = set()
+    for root in roots:
+        for node in root.walk():
+            if node.op != "property":
+                continue
+            subject, *parameters = node.args
+            if subject.kind == "family" or (unknown_is_family and subject == H):
+                names.add(GRADED if node.value == "fes" and parameters else node.value)
+    return names
 
 
 def rests_on(names: Collection[str], *, searched: bool = False) -> list[str]:

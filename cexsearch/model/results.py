@@ -171,6 +171,8 @@ class Analysis(Displayed):
     certificates: dict[str, Any] = field(default_factory=dict)
     #: Of a family: the expressions whose values rest on the solver alone.
     unchecked: list[str] = field(default_factory=list)
+    #: A sentence for each rule about families that the values took on trust.
+    rests_on: list[str] = field(default_factory=list)
     #: With no expressions given: the names that took too long.
     left_out: list[str] = field(default_factory=list)
     cause: str | None = None

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from cexsearch.infinite import trust
 from cexsearch.infinite.grammar import Exhausted, Grammar
 from cexsearch.language.kinds import arithmetic
 from cexsearch.language.limits import not_for_families
@@ -81,6 +82,7 @@ class Search:
             if self.objective
             else query
         )
+        self._rest_on(trust.rests_on(trust.asked_of_families([whole], unknown_is_family=False)))
         self.crew.call(tasks.complete.check_size, whole, counts[-1])
         risky = any(hazards(whole))
         for n in counts:
@@ -97,6 +99,9 @@ class Search:
         result.status = "none"
         if names_limit_notion(query):
             result.notes.append(SAME_WHEN_FINITE)
+
+    def _rest_on(self, sentences: list[str]) -> None:
+        self.result.rests_on = list(dict.fromkeys([*self.result.rests_on, *sentences]))
 
     def _schedule(self, problem: Problem, claim: dict[str, Any], doing: str) -> Schedule:
         problem = replace(problem, group=self.group(problem.n)).renewed(
@@ -188,7 +193,10 @@ class Search:
         return True
 
     def families(self, grammar: Grammar) -> None:
-        result, undecided = self.result, 0
+        result, undecided, by_solver = self.result, 0, 0
+        names = trust.asked_of_families([self.problem.query], unknown_is_family=True)
+        self._rest_on(trust.rests_on(names, searched=True))
+        rules = result.rests_on
         result.status = "unknown"
         result.scope |= {"families": grammar.describe(), "grammar": vars(grammar), "atoms_searched": 0}
         self.report("families with 1 atom")
@@ -196,6 +204,8 @@ class Search:
         for item in self.crew.stream(tasks.synthesis.synthesize, self.problem.query, grammar, REPORTING):
             if isinstance(item, Exhausted):
                 undecided += item.undecided
+                by_solver += item.by_solver
+                result.rests_on = rules + trust.by_solver_alone(by_solver)
                 result.scope["atoms_searched"] += not undecided
                 self.report(f"families with {item.atoms + 1} atoms")
             elif isinstance(item, str):

@@ -63,6 +63,7 @@ def html(item: Any) -> str:
             "stopped": [item.cause or ""],
         }
         lines = [f"{what}: {', '.join(names)}" for what, names in named.items() if any(names)]
+        lines += text.trusted(item)
     else:
         H, title, lines = item.witness, text.headline(item), [item.query, *text.facts(item), *item.notes]
     words = "".join(f"<br>{escape(line)}" for line in lines)

@@ -80,6 +80,10 @@ def objective_scope(result: Result) -> str:
     return on_points([searched])
 
 
+def trusted(item: Result | Analysis) -> list[str]:
+    return [f"rests on: {sentence}" for sentence in item.rests_on]
+
+
 def facts(result: Result) -> list[str]:
     """What else was settled, one line each."""
     lines = [f"none {on_points(result.none_on)}"] if result.none_on and result.status != "none" else []
@@ -94,7 +98,7 @@ def facts(result: Result) -> list[str]:
         lines.append(f"{goal.expression} = {goal.value}, {verdict}")
     if result.proof == "checked":
         lines.append("proof: checked")
-    lines += [f"rests on: {sentence}" for sentence in result.rests_on]
+    lines += trusted(result)
     lines += [
         f"assumed of `{name}`: it survives {', '.join(map(str, a))}"
         for name, a in result.assumptions.items()
@@ -133,8 +137,9 @@ def describe(item: Any) -> str:
                 item.unchecked,
                 brief=many and isinstance(item.subject, ConceptClass),
             ),
-            left_out * bool(item.left_out),
-            f"stopped: {item.cause}" * bool(item.cause),
+            "\n".join(trusted(item)),
+            left_out if item.left_out else "",
+            f"stopped: {item.cause}" if item.cause else "",
         ]
     else:
         parts = [
