@@ -8,7 +8,7 @@ import pytest
 
 import cexsearch as cex
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 
 
 def readme_commands():

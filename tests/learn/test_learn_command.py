@@ -82,7 +82,7 @@ def test_a_plot_that_cannot_be_made_is_refused_before_any_work(capsys, tmp_path,
 
 
 def test_the_map_of_the_papers_names_real_calls_and_questions():
-    root = Path(__file__).parent.parent
+    root = Path(__file__).parents[2]
     _, *sections = (root / "docs/papers.md").read_text().split("\n## ")
     for section, module in zip(sections, (learn, cpac), strict=True):
         file = root / re.search(r"encodings/[\w-]+\.toml", section)[0]

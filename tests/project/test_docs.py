@@ -10,7 +10,7 @@ import pytest
 
 from cexsearch.show.reference import markdown
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 BLOCKS = re.compile(r"^```(pycon|console|\w+ title=\"(\S+)\")\n(.*?)^```", re.MULTILINE | re.DOTALL)

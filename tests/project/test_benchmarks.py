@@ -10,7 +10,7 @@ import pytest
 import cexsearch as cex
 from cexsearch.definitions import REGISTRY
 
-sys.path.append(str(Path(__file__).parents[1] / "benchmarks"))
+sys.path.append(str(Path(__file__).parents[2] / "benchmarks"))
 
 import latency
 import plain

@@ -10,7 +10,7 @@ from cexsearch.batch import questions
 from cexsearch.files import results
 from cexsearch.show.runs import disappointment
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 WITHOUT_SOLVERS = """
 import sys
 sys.modules.update(pysat=None, z3=None, numpy=None)
