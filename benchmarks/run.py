@@ -21,9 +21,10 @@ from summary import HEADER, OURS, YARDSTICKS, Row, summary
 from timing import Run, time_cexsearch, time_script
 
 PLAIN = str(Path(__file__).with_name("plain.py"))
+YARDSTICK = Path(__file__).with_name("yardstick.py")
 
 
-def measure(question: Question, timeout: float, yardstick: Path | None) -> Iterator[Row]:
+def measure(question: Question, timeout: float, yardstick: Path) -> Iterator[Row]:
     sides = [OURS, *(name for name in SOLVERS if name != "CP-SAT" or find_spec("ortools"))]
     stopped = set()
     for size in question.sizes:
@@ -37,7 +38,7 @@ def measure(question: Question, timeout: float, yardstick: Path | None) -> Itera
                 runs[side] = time_script([PLAIN, side, *words], timeout)
             if runs[side].outcome == "timeout":
                 stopped.add(side)
-        if yardstick and size == question.yardstick:
+        if size == question.yardstick:
             for side in YARDSTICKS:
                 runs[side] = time_script([str(yardstick), *words, *side.split()[1:]], timeout)
         yield Row(question.name, question.text(size), size[0], runs)
@@ -49,8 +50,9 @@ def main() -> int:
     parser.add_argument(
         "--yardstick",
         type=Path,
+        default=YARDSTICK,
         metavar="SCRIPT",
-        help="a hand-tuned model, run as `SCRIPT teaching 9 2 4 [--plain]`, that prints found or none",
+        help="a hand-tuned model, run as `SCRIPT teaching 9 2 4 [--plain]`, that prints found or none (yardstick.py)",
     )
     parser.add_argument("--timeout", type=float, default=20, metavar="SECONDS", help="for each process (20)")
     parser.add_argument(
@@ -58,7 +60,7 @@ def main() -> int:
     )
     parser.add_argument("--json", type=Path, metavar="FILE", help="save every run, after each row")
     options = parser.parse_args()
-    if options.yardstick and not options.yardstick.is_file():
+    if not options.yardstick.is_file():
         parser.error(f"--yardstick: there is no file {options.yardstick}")
     if not options.timeout > 0:
         parser.error("--timeout must be positive")

@@ -100,6 +100,12 @@ def test_a_wrong_answer_fails_the_command(monkeypatch, tmp_path, capsys):
     assert [result["answer"] for result in runs.values()] == ["none", "none", "none", "found"]
 
 
+@pytest.mark.parametrize("flags", [[], ["--plain"]])
+def test_the_yardstick_finds_warmuths_class_and_nothing_smaller(flags):
+    runs = [time_script([str(run.YARDSTICK), "teaching", n, "2", "3", *flags], 60) for n in ("4", "5")]
+    assert [done.answer for done in runs] == ["none", "found"]
+
+
 def test_a_crash_or_a_timeout_is_not_an_answer():
     crash = time_script(["-c", "print('none'); raise SystemExit(1)"], 60)
     assert (crash.outcome, crash.answer) == ("failed", None)
