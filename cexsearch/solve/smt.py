@@ -11,6 +11,8 @@ from cexsearch.model.formulas import Atom, Formula
 #: The tactics to try in turn, each with its time in seconds. A second start often succeeds at once.
 QUANTIFIED = (("qsat", 1), ("qe2 smt", 1), ("qsat", 4), ("qe2 smt", 4), ("qsat", 20))
 QUANTIFIER_FREE = (("smt", 30),)
+#: The seconds for one sentence, over all its tactics.
+PATIENCE = 60
 
 
 def number(n: int) -> str:
@@ -77,7 +79,7 @@ def _congruence(atom: Atom, terms: Mapping[str, str]) -> str:
 
 
 def solve(
-    names: Sequence[str], *claims: str, signed: Sequence[str] = (), patience: int = 60
+    names: Sequence[str], *claims: str, signed: Sequence[str] = (), patience: int = PATIENCE
 ) -> dict[str, int] | None:
     """Values that satisfy all the claims, or None if there are none. `patience` caps the total seconds."""
     import z3
@@ -105,9 +107,14 @@ def solve(
     raise Undecided(f"z3 could not decide a sentence with {len(names)} outer variables in the time allowed")
 
 
-def least(goal: Sequence[str], names: Sequence[str], *claims: str) -> dict[str, int] | None:
-    """Like `solve`, with the sum of the variables in `goal` as small as a short bisection makes it."""
-    best, low = solve(names, *claims), 0
+def least(
+    goal: Sequence[str], names: Sequence[str], *claims: str, patience: int = PATIENCE
+) -> dict[str, int] | None:
+    """Like `solve`, with the sum of the variables in `goal` as small as a short bisection makes it.
+
+    `patience` is for finding the first values.
+    """
+    best, low = solve(names, *claims, patience=patience), 0
     for _ in range(6):
         if best is None or low >= (high := sum(best[name] for name in goal)):
             break

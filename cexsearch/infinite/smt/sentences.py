@@ -5,7 +5,7 @@ first term is the number of its part, and the rest are that part's parameters.
 """
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain, count, pairwise
 from typing import Any
 
@@ -15,11 +15,9 @@ from cexsearch.model import formulas
 from cexsearch.model.classes import set_text
 from cexsearch.model.family import Family
 from cexsearch.solve import smt
-from cexsearch.solve.smt import at_most, both, either, equal, exists, negate, never
+from cexsearch.solve.smt import PATIENCE, at_most, both, either, equal, exists, negate, never
 
 Terms = tuple[str, ...]
-#: The most seconds that z3 gets for one sentence.
-PATIENCE = 60
 
 
 def names(*tuples: Terms) -> list[str]:
@@ -57,17 +55,16 @@ class Sentences:
         self, variables: Sequence[str], *claims: str, signed: Sequence[str] = (), patience: int = PATIENCE
     ) -> Model:
         """`smt.solve`, which makes way for the automata when it is their turn."""
-
-        def within(seconds: int) -> Model:
-            return smt.solve(variables, *claims, signed=signed, patience=seconds)
-
-        return self._turns.run(within, patience) if self._turns else within(patience)
+        return self._in_turn(
+            lambda seconds: smt.solve(variables, *claims, signed=signed, patience=seconds), patience
+        )
 
     def least(self, goal: Sequence[str], variables: Sequence[str], *claims: str) -> Model:
-        """`smt.least` cannot be broken off, so it gets only the claims that z3 is seen to decide."""
-        if self._turns and self.solve(variables, *claims) is None:
-            return None
-        return smt.least(goal, variables, *claims)
+        """`smt.least`, which makes way likewise."""
+        return self._in_turn(lambda seconds: smt.least(goal, variables, *claims, patience=seconds), PATIENCE)
+
+    def _in_turn(self, within: Callable[[int], Model], patience: int) -> Model:
+        return self._turns.run(within, patience) if self._turns else within(patience)
 
     def number(self) -> str:
         """A new variable."""
