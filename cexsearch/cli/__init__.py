@@ -6,7 +6,7 @@ import signal
 import sys
 from collections.abc import Sequence
 
-from cexsearch.cli.arguments import parser
+from cexsearch.cli.arguments import parse
 from cexsearch.cli.status import BAD_INPUT, INTERNAL, INTERRUPTED, UNKNOWN
 from cexsearch.cli.streams import give_up, note
 from cexsearch.model.errors import InputError, InternalError, Undecided
@@ -27,7 +27,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        args = parser().parse_args(argv)
+        args = parse(sys.argv[1:] if argv is None else argv)
         require_unix()
         if argv is None:
             gc.set_threshold(50_000, 5, 5)  # a large class is many objects, and no cycles

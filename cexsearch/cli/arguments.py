@@ -1,7 +1,7 @@
 """The commands and their flags. Each names its handler as "module:function" in this package."""
 
-from argparse import ArgumentParser
-from collections.abc import Callable
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Sequence
 
 import cexsearch
 
@@ -16,6 +16,18 @@ GRAMMAR = {
 }
 
 
+def parse(words: Sequence[str]) -> Namespace:
+    """A command's options may stand anywhere among its other words."""
+    main = parser()
+    args, left_over = main.parse_known_args(words)
+    if not left_over:
+        return args
+    if words[0] != args.command:
+        main.error(f"unrecognized arguments: {' '.join(left_over)}")
+    own_parser: ArgumentParser = args.parser
+    return own_parser.parse_intermixed_args(words[1:], Namespace(command=args.command))
+
+
 def parser() -> ArgumentParser:
     main = ArgumentParser(
         "cexsearch",
@@ -27,7 +39,7 @@ def parser() -> ArgumentParser:
 
     def command(name: str, handler: str, purpose: str, *flags: str) -> ArgumentParser:
         sub = commands.add_parser(name, help=purpose, description=purpose)
-        sub.set_defaults(handler=handler)
+        sub.set_defaults(handler=handler, parser=sub)
         for flag in flags:
             _SHARED[flag](sub)
         return sub

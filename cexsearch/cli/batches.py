@@ -1,16 +1,14 @@
 """`run` and `report`."""
 
-import os
 import sys
 import time
 from argparse import Namespace
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import cexsearch
 from cexsearch.cli import terminal
 from cexsearch.cli.status import BAD_INPUT, DECIDED, FAILED, UNKNOWN
-from cexsearch.cli.streams import note
+from cexsearch.cli.streams import note, terminal_size
 from cexsearch.model.errors import Interrupted, NotSaved
 from cexsearch.show.text import printable
 
@@ -49,13 +47,13 @@ class Table:
         return [f"{label:{width}}  ...      {now - t:7.0f} s  {what}" for label, t, what in rows[:UNDER_WAY]]
 
     def _write(self, lines: list[str]) -> None:
-        lines, wipe = [printable(line).replace("\n", " ") for line in lines], ""
-        with suppress(OSError):  # the terminal may be gone
-            if self._live:
-                columns, rows = os.get_terminal_size(sys.stderr.fileno())
-                lines = [line[: (columns or 80) - 1] for line in lines[-max(1, (rows or 24) - 1) :]]
-                wipe, self._height = f"\r\033[{self._height}A\033[J" * bool(self._height), len(lines)
-            note(wipe + "".join(f"{line}\n" for line in lines), end="")
+        lines = [printable(line).replace("\n", " ") for line in lines]
+        wipe = f"\r\033[{self._height}A\033[J" if self._height else ""
+        if self._live:
+            columns, rows = terminal_size()
+            lines = [line[: columns - 1] for line in lines[-max(1, rows - 1) :]]
+            self._height = len(lines)
+        note(wipe + "".join(f"{line}\n" for line in lines), end="")
 
     def clear(self) -> None:
         self._write([])

@@ -1,6 +1,5 @@
 """What the commands share: reading names, showing progress, and printing."""
 
-import os
 import signal
 import sys
 import time
@@ -9,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from cexsearch.cli.streams import note
+from cexsearch.cli.streams import note, terminal_size
 from cexsearch.files.results import dumps
 from cexsearch.model.errors import InputError, Undecided
 from cexsearch.model.results import FORMAT
@@ -42,8 +41,10 @@ def progress() -> Iterator[Callable[[str], None]]:
         nonlocal due
         if (elapsed := time.monotonic() - start) >= due:
             due, line = elapsed + (LIVE if live else LOGGED), f"[{elapsed:.0f} s] {doing}"
-            width = (os.get_terminal_size(sys.stderr.fileno()).columns or 80) if live else 0
-            note(f"\r\033[K{line[: width - 1]}" if live else line, end="" if live else "\n")
+            if live:
+                note(f"\r\033[K{line[: terminal_size().columns - 1]}", end="")
+            else:
+                note(line)
 
     try:
         yield update

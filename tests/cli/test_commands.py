@@ -86,3 +86,17 @@ def test_properties_lists_every_name(command):
 
 def test_the_grammar_flags_are_its_fields():
     assert {name: int(text[-2]) for name, text in GRAMMAR.items()} == dataclasses.asdict(cex.Grammar())
+
+
+def test_options_may_stand_between_the_other_words(command, tmp_path):
+    file = tmp_path / "class.txt"
+    file.write_text("0\n1\n3\n")
+    done = command("analyze", file, "--format", "masks", "vc", "--param", "k=2", "size + k", "--json")
+    assert done.json["values"] == {"vc": 1, "size + k": 5}
+
+
+@pytest.mark.parametrize("words", [["analyze", "warmuth", "--jsn", "vc"], ["--json", "analyze", "warmuth"]])
+def test_an_option_that_is_unknown_there_is_refused(command, capsys, words):
+    with pytest.raises(SystemExit) as stop:
+        command(*words)
+    assert stop.value.code == 2 and "unrecognized arguments: --js" in capsys.readouterr().err

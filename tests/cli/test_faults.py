@@ -3,12 +3,14 @@
 import gc
 import json
 import os
+import pty
 import sys
 from subprocess import PIPE, Popen
 
 import pytest
 
 import cexsearch as cex
+from cexsearch.cli import terminal
 from cexsearch.workers import pool
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses /proc and /dev/full")
@@ -107,3 +109,14 @@ def test_the_timeout_covers_the_classes_in_a_query(command, tmp_path):
     os.mkfifo(never := tmp_path / "never.txt")
     done = command("find", f"within(load('{never}'))", "--timeout", 0.1, "--json")
     assert (done.status, done.json["status"], done.json["none_on"]) == (3, "unknown", [])
+
+
+def test_progress_outlives_its_terminal(monkeypatch):
+    window, screen = pty.openpty()
+    with open(screen, "w") as stream, monkeypatch.context() as patch:
+        patch.setattr(sys, "stderr", stream)
+        patch.setattr(terminal, "QUIET", 0)
+        with terminal.progress() as update:
+            os.close(window)
+            update("5 points")
+        assert os.path.samestat(os.fstat(screen), os.stat(os.devnull))
