@@ -11,12 +11,16 @@ from cexsearch.model.classes import points_of
 #: A class on this many points fits in one machine word.
 MAX_TABLE_POINTS = 6
 
+#: A class whose points are partly placed: for each concept, in order, the placed bits and the bits left.
+Rows = tuple[tuple[int, int], ...]
+
 
 class Orbits:
     """The whole group as a table. A class is a word, whose highest bit is for the first concept."""
 
     def __init__(self, n: int, flips: bool) -> None:
-        self.top, self.flips = (1 << n) - 1, 1 << n if flips else 1
+        self.top = (1 << n) - 1
+        self.flips = (1 << n) if flips else 1
         self.renamings = list(permutations(range(n)))
         renamed = np.array([[Move(images).set(h) for images in self.renamings] for h in range(1 << n)])
         images = (renamed[:, :, None] ^ np.arange(self.flips)).reshape(1 << n, -1)
@@ -45,18 +49,36 @@ def canonical(masks: Iterable[int], n: int, flips: bool) -> tuple[int, ...]:
     Points are placed one at a time. Only the placements whose sorted rows so far are least go on, and two
     placements that leave the same rows are one.
     """
-    states = {tuple(sorted((0, h) for h in masks))}  # each row as (the placed bits, the bits left)
+    states: set[Rows] = {tuple(sorted((0, h) for h in masks))}
+    flip_choices = (0, 1) if flips else (0,)
     for left in range(n, 0, -1):
         steps = {
-            tuple(
-                sorted(
-                    (2 * done + (h >> x & 1 ^ flip), h >> x + 1 << x | h & (1 << x) - 1) for done, h in rows
-                )
-            )
+            _place(rows, x, flip)
             for rows in states
-            for x in {tuple(h >> x & 1 for _, h in rows): x for x in range(left)}.values()
-            for flip in range(1 + flips)
+            for x in _distinct_points(rows, left)
+            for flip in flip_choices
         }
-        least = min([done for done, _ in rows] for rows in steps)
-        states = {rows for rows in steps if [done for done, _ in rows] == least}
-    return tuple(done for done, _ in states.pop())
+        least = min(map(_placed, steps))
+        states = {rows for rows in steps if _placed(rows) == least}
+    return _placed(states.pop())
+
+
+def _distinct_points(rows: Rows, left: int) -> Iterable[int]:
+    """Of the points that are left, one for each column. Points with equal columns lead to the same rows."""
+    by_column = {tuple((rest >> x) & 1 for _, rest in rows): x for x in range(left)}
+    return by_column.values()
+
+
+def _place(rows: Rows, x: int, flip: int) -> Rows:
+    """Move bit x of what is left of each row to the end of its placed bits, flipped if `flip` is 1."""
+    lower_bits = (1 << x) - 1
+    moved = []
+    for placed, rest in rows:
+        bit = ((rest >> x) & 1) ^ flip
+        above, below = rest >> (x + 1), rest & lower_bits
+        moved.append((2 * placed + bit, (above << x) | below))
+    return tuple(sorted(moved))
+
+
+def _placed(rows: Rows) -> tuple[int, ...]:
+    return tuple([placed for placed, _ in rows])

@@ -86,7 +86,8 @@ class Search:
         self.crew.call(tasks.complete.check_size, whole, counts[-1])
         risky = any(hazards(whole))
         for n in counts:
-            self.report(doing := f"{n} point{'s' * (n > 1)}")
+            doing = "1 point" if n == 1 else f"{n} points"
+            self.report(doing)
             if risky:
                 self.crew.call(tasks.complete.check_defined, whole, n)
             problem = replace(self.problem, n=n)

@@ -15,6 +15,10 @@ from cexsearch.model.classes import mask_of
 
 MAX_ORDER = 200
 MAX_RINGS = 16
+#: The most choices that the generators of one group make.
+MAX_CHOICES = 4
+#: The positions in each ring that a generator flips.
+FLIP_NONE, FLIP_FIRST, FLIP_ALTERNATE, FLIP_ALL = slice(0), slice(1), slice(None, None, 2), slice(None)
 
 Rings = list[list[int]]
 
@@ -30,7 +34,9 @@ def small_groups(invariance: Invariance) -> Iterator[tuple[list[Move], int]]:
         for rings in layouts:
             # Unequal rings, and each choice that a generator makes, count against a group.
             choices = cost - len(rings) // 2 - len({len(ring) for ring in rings})
-            for moves in _generating_sets(n, rings, choices, invariance.flips) if 0 <= choices <= 4 else ():
+            if not 0 <= choices <= MAX_CHOICES:
+                continue
+            for moves in _generating_sets(n, rings, choices, invariance.flips):
                 group = group_of(moves, MAX_ORDER + 1)
                 fits = 1 < len(group) <= MAX_ORDER and all(map(invariance.allows, moves))
                 if fits and (shape := frozenset(Counter(map(_cycles, group)).items())) not in met:
@@ -55,15 +61,20 @@ def _layouts(points: list[int], length: int, longest: int, rings: int = MAX_RING
 def _generating_sets(n: int, rings: Rings, choices: int, flips: bool) -> Iterator[list[Move]]:
     longest = len(rings[0])
     units = [k for k in range(1, max(2, longest)) if gcd(k, longest) == 1]
-    styles = [slice(0), slice(None), slice(None, None, 2)][: 3 if flips else 1]
-    extras = [
-        (sum((k > 1, passes, turned > 0, style != slice(0))), _move(n, rings, k, passes, turned, style))
-        for k, passes, turned, style in product(units, range(1 + (len(rings) > 1)), range(2), styles)
-    ][1:]
-    for twisted in range(1 + flips):
-        turn = _move(n, rings, 1, False, len(rings), slice(twisted))
+    styles = [FLIP_NONE, FLIP_ALL, FLIP_ALTERNATE] if flips else [FLIP_NONE]
+    passing = (0, 1) if len(rings) > 1 else (0,)
+    extras = []
+    for factor, passes, turned, style in product(units, passing, (0, 1), styles):
+        cost = [factor > 1, passes > 0, turned > 0, style != FLIP_NONE].count(True)
+        if cost:  # the one move that makes no choice is the identity
+            extras.append((cost, _move(n, rings, factor, passes, turned, style)))
+    for twisted in (0, 1) if flips else (0,):
+        turn = _move(n, rings, 1, False, len(rings), FLIP_FIRST if twisted else FLIP_NONE)
         for some in (chosen for k in range(3) for chosen in combinations(extras, k)):
-            if twisted + sum(cost for cost, _ in some) + (len(some) == 2) == choices:
+            total = twisted + sum(cost for cost, _ in some)
+            if len(some) == 2:  # a third generator is one more choice
+                total += 1
+            if total == choices:
                 yield [turn, *(move for _, move in some)]
 
 
@@ -72,8 +83,9 @@ def _move(n: int, rings: Rings, factor: int, passes: int, turned: int, flipped: 
     images, alike = list(range(n)), sum(len(ring) == len(rings[0]) for ring in rings)
     for r, ring in enumerate(rings):
         target = rings[(r + passes) % alike] if r < alike else ring
+        shift = 1 if r < turned else 0
         for i, x in enumerate(ring):
-            images[x] = target[(factor * i + (r < turned)) % len(ring)]
+            images[x] = target[(factor * i + shift) % len(ring)]
     return Move(tuple(images), mask_of(x for ring in rings for x in ring[flipped]))
 
 

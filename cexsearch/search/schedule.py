@@ -25,6 +25,31 @@ LARGE = 1024
 ALONE = 0.15
 
 
+class Policy(NamedTuple):
+    """What the hunt may spend. Effort is counted as in `Solving.effort`: in clauses and conflicts, not seconds."""
+
+    #: The effort of the complete search before the hunt begins.
+    wait: int
+    #: The hunt then has this much, and a share of whatever the complete search spends.
+    head_start: int
+    share: float
+
+
+#: With few possible concepts the complete search mostly ends soon, so the hunt waits and takes little.
+SMALL = Policy(wait=700_000, head_start=500_000, share=0.06)
+#: Past this effort it has not ended soon, and a longer hunt adds little to the whole.
+HARD = 10_000_000
+SMALL_BUT_HARD = SMALL._replace(head_start=3_000_000, share=0.12)
+#: One first look catches an easy question. After it, a witness is likelier to come from the hunt.
+AT_LARGE = Policy(wait=1, head_start=8_000_000, share=0.15)
+#: Even the first look is costly, and the complete search is nearly hopeless, so the hunt leads.
+PAST_LARGE = Policy(wait=0, head_start=8_000_000, share=2)
+#: The user who names a group expects a witness under it, so the hunt has this effort before all else.
+NAMED_GROUP_FIRST = 5_000_000
+#: A better witness often lies near the best so far. The hunt then waits no longer, and shares no less, than this.
+NEAR_WAIT, NEAR_SHARE = 50_000, 0.3
+
+
 class Piece(NamedTuple):
     case: int
     cube: Cube
@@ -76,35 +101,42 @@ class Schedule:
         self._pieces = deque(Piece(case, (), OPENING) for case in new)
         try:
             while self._open.total():
-                while (
-                    len(self.crew.running) < (self.crew.jobs if self.crew.elapsed > ALONE else 1)
-                    and self._start()
-                ):
-                    pass
+                self._fill_crew()
                 if event := self.crew.next():
                     (kind, work), outcome = event.tag, cast(Outcome, event.value)
                     if outcome.witness:
                         return outcome.witness
                     self._effort[kind] += outcome.effort
-                    (self._settle if kind == "piece" else self._retry)(work, outcome)
+                    if kind == "piece":
+                        self._settle(work, outcome)
+                    else:
+                        self._retry(work, outcome)
             self.refuted.update(cases)
             return None
         finally:
             self.crew.cancel()
 
+    def _fill_crew(self) -> None:
+        workers = self.crew.jobs if self.crew.elapsed > ALONE else 1
+        while len(self.crew.running) < workers:
+            if not self._start():
+                return
+
     def _hunt_is_due(self) -> bool:
-        """The hunt waits for easy problems to end, and then has a head start and a share of the effort. Both
-        grow with the number of possible concepts, as the complete search becomes hopeless."""
         hunted, searched = self._effort["try"], self._effort["piece"]
-        if self.problem.group and hunted < 5e6:
+        if self.problem.group and hunted < NAMED_GROUP_FIRST:
             return True
-        small, large = self._choices < LARGE, self._choices == LARGE
-        wait, head_start, share = (7e5, 5e5, 0.06) if small else (1, 8e6, 0.15) if large else (0, 8e6, 2)
-        if small and searched > 1e7:
-            head_start, share = 3e6, 0.12
+        wait, head_start, share = self._policy(searched)
         if self.problem.near:
-            wait, share = min(wait, 5e4), max(share, 0.3)
+            wait, share = min(wait, NEAR_WAIT), max(share, NEAR_SHARE)
         return searched >= wait and hunted < head_start + share * searched
+
+    def _policy(self, searched: int) -> Policy:
+        if self._choices > LARGE:
+            return PAST_LARGE
+        if self._choices == LARGE:
+            return AT_LARGE
+        return SMALL_BUT_HARD if searched > HARD else SMALL
 
     def _start(self) -> bool:
         # The efforts of running tasks are not in yet, so the hunt takes a second worker only on a large problem.
@@ -171,7 +203,8 @@ class Schedule:
             if not (again := outcome.cubes == [piece.cube]):
                 self._progress.end(piece.depth, len(outcome.cubes))
             if outcome.closed:
-                self.proofs[piece.case] += [outcome.record] if outcome.record else []
+                if outcome.record:
+                    self.proofs[piece.case].append(outcome.record)
                 continue
             assert outcome.cubes
             usual = PROOF_SLICE if self.problem.prove else SLICE
