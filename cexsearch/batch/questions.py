@@ -209,8 +209,10 @@ def _check_names(names: Collection[str], fault: str) -> None:
     seen: dict[str, str] = {}
     for name in names:
         if (key := unicodedata.normalize("NFC", name).casefold()) in seen:
-            other = f" and {name!r}, which some disks take for one name" * (name != seen[key])
-            raise InputError(f"{fault} {seen[key]!r}{other}; change one")
+            clash = repr(seen[key])
+            if name != seen[key]:
+                clash += f" and {name!r}, which some disks take for one name"
+            raise InputError(f"{fault} {clash}; change one")
         seen[key] = name
 
 

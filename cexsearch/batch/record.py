@@ -9,6 +9,9 @@ from typing import Any
 from cexsearch.model.results import Result
 from cexsearch.show import runs, text
 
+#: The most files that are named, of those that no question wrote.
+MAX_STRAYS = 5
+
 LABEL_WIDTH = 44
 
 
@@ -28,7 +31,7 @@ class Entry:
         if not (result := self.result):
             return f"{self.label:{width}}  not run"
         when = "earlier" if self.skipped else f"{result.seconds:.2f} s"
-        notes = [runs.disappointment(result).upper(), "NOT SAVED" * bool(self.unsaved), self.remark]
+        notes = [runs.disappointment(result).upper(), "NOT SAVED" if self.unsaved else "", self.remark]
         words = "; ".join(filter(None, [runs.gist(result), *notes]))
         return text.printable(f"{self.label:{width}}  {result.status:7}  {when:>9}  {words}")
 
@@ -100,11 +103,16 @@ class Run(Mapping[str, Result]):
     def __repr__(self) -> str:
         width, total, skipped = self.width, len(self.entries), sum(entry.skipped for entry in self.entries)
         lines = [entry.row(width) for entry in self.entries]
-        summary = f"{total:,} search{'es' * (total != 1)}: {self.counts()}"
-        summary += f", {total - len(self)} not run" * (len(self) < total)
-        summary += f"; {skipped} skipped, as answered earlier" * bool(skipped)
+        searches = "1 search" if total == 1 else f"{total:,} searches"
+        summary = f"{searches}: {self.counts()}"
+        if len(self) < total:
+            summary += f", {total - len(self)} not run"
+        if skipped:
+            summary += f"; {skipped} skipped, as answered earlier"
         lines += ["", summary, f"results in {self.folder}"]
         if self.strays:
-            more = f" and {len(self.strays) - 5} more" * (len(self.strays) > 5)
-            lines.append(f"also there, and not from these questions: {', '.join(self.strays[:5])}{more}")
+            strays = ", ".join(self.strays[:MAX_STRAYS])
+            if len(self.strays) > MAX_STRAYS:
+                strays += f" and {len(self.strays) - MAX_STRAYS} more"
+            lines.append(f"also there, and not from these questions: {strays}")
         return text.printable("\n".join(lines))

@@ -160,7 +160,8 @@ class FamilySpace(Space):
         say = Sentences(self.H)
         x, d = say.point(), say.concept()
         exterior = [say.fits(d, say.points(S), [x])]
-        exterior += [either(*(negate(holds(target, x)) for target in targets))] * bool(targets)
+        if targets:
+            exterior.append(either(*(negate(holds(target, x)) for target in targets)))
         total = f"(+ 0 0 {' '.join(f'(ite {holds(h, x)} {weight} 0)' for h, weight in weights.items())})"
         best, low, high = None, 0, sum(weights.values())
         while low <= high:  # the greatest weight is that of `best`, or lies in low..high

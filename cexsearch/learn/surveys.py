@@ -154,7 +154,8 @@ def experiment(space: Space, gap: Violation | None, random: Random) -> tuple[Hyp
         target: Hypothesis | None = fit
     else:
         for x in points[:POSITIVES]:
-            positives += [x] * (space.fit(frozenset([*positives, x])) is not None)
+            if space.fit(frozenset([*positives, x])) is not None:
+                positives.append(x)
         target = space.fit(frozenset(positives))
         negatives = [x for x in sorted(points) if target is not None and x not in target]
     if target is None or not positives:

@@ -81,14 +81,15 @@ def judge(space: Space, *needed: str) -> Verdict:
     """Whether all these properties hold."""
     reasons, decided = [], True
     for name, finding in dict(_decide(space, wanted) for wanted in needed).items():
-        reason = explain(finding) + " (by the solver alone)" * (name in space.unchecked)
+        reason = explain(finding)
+        if name in space.unchecked:
+            reason += " (by the solver alone)"
         if finding.value is False:
             found = Violation(space.H, name, reason, finding.certificate)
             return Verdict(False, str(found), found)
         decided &= finding.value is not None
-        reasons.append(
-            f"`{name}` {'holds' if finding.value else 'is undecided'}" + f": {reason}" * bool(reason)
-        )
+        outcome = f"`{name}` holds" if finding.value else f"`{name}` is undecided"
+        reasons.append(f"{outcome}: {reason}" if reason else outcome)
     return Verdict(decided or None, "; and ".join(reasons))
 
 
@@ -111,5 +112,5 @@ def require(space: Space, kind: str, eta: Fraction | None = None) -> None:
         graded = space.decided("des", eta)
         found = None if graded.value else Violation(space.H, "des", explain(graded), graded.certificate)
     if found:
-        level = f" at eta = {eta}" * bool(eta and isinstance(space, FiniteSpace))
+        level = f" at eta = {eta}" if eta and isinstance(space, FiniteSpace) else ""
         raise NoLearner(f"this class has no {kind} proper learner{level}, as {found}", found)

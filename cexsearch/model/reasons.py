@@ -20,8 +20,10 @@ def text_of(value: Any) -> str:
     if isinstance(value, tuple):
         return "(" + text_of(list(value)) + ")"
     if isinstance(value, list):
-        more = [f"... ({len(value)} in all)"] * (len(value) > MAX_ITEMS)
-        return ", ".join([*map(text_of, value[:MAX_ITEMS]), *more])
+        items = [text_of(item) for item in value[:MAX_ITEMS]]
+        if len(value) > MAX_ITEMS:
+            items.append(f"... ({len(value)} in all)")
+        return ", ".join(items)
     return "infinite" if value == INFINITE else str(value)
 
 
@@ -49,7 +51,9 @@ def explain(finding: Finding) -> str:
 
 
 def _cut(lines: list[str]) -> list[str]:
-    return lines[:MAX_LINES] + ["  ... (--json has the rest)"] * (len(lines) > MAX_LINES)
+    if len(lines) > MAX_LINES:
+        return [*lines[:MAX_LINES], "  ... (--json has the rest)"]
+    return lines
 
 
 def _draw(tree: Tree | None, leaves: list[Any], indent: str) -> list[str]:

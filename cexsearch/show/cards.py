@@ -17,12 +17,12 @@ TREE_POINTS, TREE_SIZE = 10, 64
 
 
 def badges(result: Result) -> str:
-    marks = [
-        (result.status, result.status),
-        ("unknown", "not shown optimal" * bool(result.witness and not result.settled)),
-        ("bad", runs.disappointment(result)),
-    ]
-    return " ".join(f'<span class="badge {kind}">{escape(words)}</span>' for kind, words in marks if words)
+    marks: list[tuple[str, str]] = [(result.status, result.status)]
+    if result.witness and not result.settled:
+        marks.append(("unknown", "not shown optimal"))
+    if disappointment := runs.disappointment(result):
+        marks.append(("bad", disappointment))
+    return " ".join(f'<span class="badge {kind}">{escape(words)}</span>' for kind, words in marks)
 
 
 def card(result: Result, title: str, anchor: str, file: str) -> str:

@@ -39,7 +39,7 @@ def _node(at: Spot, label: str, kind: str) -> str:
 def _edge(a: Spot, b: Spot, label: str, colour: str, along: float = 0.5) -> str:
     line = f'<line x1="{a.x:.0f}" y1="{a.y:.0f}" x2="{b.x:.0f}" y2="{b.y:.0f}"/>'
     x, y = a.x + (b.x - a.x) * along, a.y + (b.y - a.y) * along + 4
-    words = f'<text x="{x:.0f}" y="{y:.0f}">{label}</text>' * bool(label)
+    words = f'<text x="{x:.0f}" y="{y:.0f}">{label}</text>' if label else ""
     return f'<g class="edge {colour}">{line}{words}</g>'
 
 
@@ -63,7 +63,7 @@ def graph(H: ConceptClass) -> str:
         for h in level
     }
     parts = [
-        _edge(at[g], at[h], str(x) * (len(edges) <= MAX_LABELLED), f"c{x % COLOURS}", 0.4)
+        _edge(at[g], at[h], str(x) if len(edges) <= MAX_LABELLED else "", f"c{x % COLOURS}", 0.4)
         for g, h in edges
         for x in h - g
     ]

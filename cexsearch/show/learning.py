@@ -29,7 +29,10 @@ def describe(survey: Any) -> str:
         lines.append(textwrap.fill(why, 110, initial_indent=head, subsequent_indent=" " * len(head)))
     if survey.curves:
         lines += ["", *_experiment(survey), "", *_table(survey)]
-    if remarks := survey.notes + [f"stopped: {survey.cause}"] * bool(survey.cause):
+    remarks = list(survey.notes)
+    if survey.cause:
+        remarks.append(f"stopped: {survey.cause}")
+    if remarks:
         lines += ["", *remarks]
     return printable("\n".join(lines))
 
@@ -37,10 +40,12 @@ def describe(survey: Any) -> str:
 def _experiment(survey: Any) -> list[str]:
     positives = frozenset(x for x in survey.distribution if x in survey.target)
     others = len(survey.distribution) - len(positives)
+    examples = f"examples from {text_of(positives)}"
+    if others:
+        examples += f"; half the mass is on negative points ({others})"
     return [
         f"target {text_of(survey.target)}",
-        f"examples from {text_of(positives)}"
-        + f"; half the mass is on negative points ({others})" * bool(others),
+        examples,
         f"mean error over {survey.trials} samples of each size, seed {survey.seed}",
     ]
 

@@ -28,9 +28,8 @@ def matrix(H: ConceptClass | Family) -> str:
         f'<td style="text-align:left;padding:0 .8em">{text_of(h)}</td></tr>'
         for i, h in enumerate(H.concepts[: text.MAX_ROWS])
     ]
-    cut = "<p>Only the first rows and columns are shown.</p>" * (
-        len(rows) < len(H) or len(columns) < H.points
-    )
+    is_whole = len(rows) == len(H) and len(columns) == H.points
+    cut = "" if is_whole else "<p>Only the first rows and columns are shown.</p>"
     return f'<table style="border-collapse:collapse"><tr><th></th>{head}<th></th></tr>{"".join(rows)}</table>{cut}'
 
 

@@ -99,24 +99,29 @@ def _settings(sweep: dict[str, str]) -> str:
 
 
 def _verdicts(items: list[Item]) -> str:
+    if not items:
+        return ""
     rows = (
         f'<tr><td><a href="#{item.anchor}">{escape(item.label)}</a></td><td>{cards.badges(item.result)}</td>'
         f"<td>{escape(item.gist)}</td><td>{item.result.seconds:.2f} s</td></tr>"
         for item in items
     )
     head = "<tr><th>Question</th><th>Verdict</th><th>Witness or scope</th><th>Time</th></tr>"
-    return f'<div class="wide"><table class="verdicts">{head}{"".join(rows)}</table></div>' * bool(items)
+    return f'<div class="wide"><table class="verdicts">{head}{"".join(rows)}</table></div>'
 
 
 def _unread(unread: dict[str, str]) -> str:
+    if not unread:
+        return ""
     rows = (f"<li><code>{escape(file)}</code>: {escape(why)}</li>" for file, why in unread.items())
-    return f"<h2>Files that could not be read</h2><ul>{''.join(rows)}</ul>" * bool(unread)
+    return f"<h2>Files that could not be read</h2><ul>{''.join(rows)}</ul>"
 
 
 def _section(items: list[Item]) -> str:
     newest = max(items, key=lambda item: item.result.date)
-    about = newest.result.extra.get("description") or ""
-    parts = [f"<h2>{escape(newest.name)}</h2>", f"<p>{escape(str(about))}</p>" * bool(about)]
+    parts = [f"<h2>{escape(newest.name)}</h2>"]
+    if about := newest.result.extra.get("description"):
+        parts.append(f"<p>{escape(str(about))}</p>")
     for keys in dict.fromkeys(tuple(item.sweep) for item in items if item.sweep):
         parts.append(_grid([item for item in items if tuple(item.sweep) == keys], keys[-1]))
     return f"<section>{''.join(parts + [item.card for item in items])}</section>"

@@ -84,6 +84,6 @@ def markdown() -> str:
     for title, rows in sections().items():
         lines += ["", f"## {title}", "", f"| {' | '.join(rows[0])} |", "| --- " * len(rows[0]) + "|"]
         for name, meaning, *flags in (row.values() for row in rows):
-            cells = [f"`{name}`", meaning.replace("|", r"\|"), *("yes" * flag for flag in flags)]
+            cells = [f"`{name}`", meaning.replace("|", r"\|"), *("yes" if flag else "" for flag in flags)]
             lines.append(f"| {' | '.join(cells)} |")
     return "\n".join([*lines, ""])

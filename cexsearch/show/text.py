@@ -15,13 +15,13 @@ MAX_ROWS, MAX_COLUMNS = 128, 80
 
 
 def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def on_points(counts: Sequence[int]) -> str:
     runs = [[n for _, n in run] for _, run in groupby(enumerate(counts), lambda pair: pair[1] - pair[0])]
     text = ", ".join(f"{run[0]}..{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
-    return f"on {text} point{'s' * (text != '1')}"
+    return "on 1 point" if text == "1" else f"on {text} points"
 
 
 def printable(text: str) -> str:
@@ -53,19 +53,25 @@ def picture(H: ConceptClass | Family, rows: int = MAX_ROWS) -> str:
         f"{name.ljust(max(map(len, names)))}  {(' ' if width else '').join(c.rjust(width) for c in row)}   {h}".rstrip()
         for name, row, h in zip(names, cells, sets, strict=True)
     ]
-    lines += [f"  ... and {len(H) - rows:,} more"] * (len(H) > rows)
+    if len(H) > rows:
+        lines.append(f"  ... and {len(H) - rows:,} more")
     if H.point_names:
         lines.append("  points: " + ", ".join(f"{x} = {name}" for x, name in enumerate(H.point_names)))
     return "\n".join(lines)
 
 
 def headline(result: Result) -> str:
+    if result.witness and result.claim:
+        return f"found: a counterexample, {summary(result.witness)}"
     if result.witness:
-        return f"found: {'a counterexample, ' * bool(result.claim)}{summary(result.witness)}"
+        return f"found: {summary(result.witness)}"
     if result.status == "unknown":
         return f"unknown: {result.cause}"
-    where = [on_points(result.none_on)] * bool(result.none_on)
-    where += [f"among the families {result.scope['families']}"] if "families" in result.scope else []
+    where = []
+    if result.none_on:
+        where.append(on_points(result.none_on))
+    if "families" in result.scope:
+        where.append(f"among the families {result.scope['families']}")
     return f"none: no {'counterexample' if result.claim else 'witness'} {', or '.join(where)}"
 
 
@@ -113,14 +119,15 @@ def _values(
     lines = []
     for label, value in values.items():
         first, _, rest = reasons.get(label, "").partition("\n")
-        line = f"{label} = {text_of(value)}" + " (by the solver alone)" * (label in unchecked)
+        line = f"{label} = {text_of(value)}"
+        if label in unchecked:
+            line += " (by the solver alone)"
         if brief:
             lines.append(line if not first or rest or len(first) > 120 else f"{line:28} {first}")
         else:
-            lines += [
-                f"{line}: {first}" if first else line,
-                *([textwrap.indent(rest, "    ")] if rest else []),
-            ]
+            lines.append(f"{line}: {first}" if first else line)
+            if rest:
+                lines.append(textwrap.indent(rest, "    "))
     return "\n".join(lines)
 
 
