@@ -42,7 +42,7 @@ def main() -> None:
             total += weight * seconds
         return total
 
-    walks, cases = [], range(len(survey(problem)))
+    walks, cases = [], range(len(survey(problem).cases))
     while len(walks) < 2 or (time.process_time() < args.seconds and len(walks) < 10_000):
         walks.append(sum(map(walk, cases)))
     error = statistics.stdev(walks) / len(walks) ** 0.5

@@ -9,32 +9,31 @@ from statistics import median
 from timing import header, row, time_cexsearch
 
 import cexsearch as cex
-from cexsearch.definitions import REGISTRY
+from cexsearch.language.entries import entries
 
 REPEATS = 9
 #: An argument of each type that a name can take.
 ARGUMENTS = {
-    "count": "2",
-    "length": "3",
-    "fraction": "1/3",
-    "set": "{0, 1, 2}",
-    "tree": "[0, [1, None, None], [2, None, None]]",
-    "class": "{{0}, {0, 1}, {1, 2}}",
+    "Count": "2",
+    "Length": "3",
+    "Chance": "1/3",
+    "Points": "{0, 1, 2}",
+    "Tree": "[0, [1, None, None], [2, None, None]]",
+    "Collection": "{{0}, {0, 1}, {1, 2}}",
 }
 #: Numbers are compared with 2, but for these.
 BOUNDS = {"exterior_mass": "1/3"}
 
 
 def queries() -> Iterator[str]:
-    for name, entry in REGISTRY.items():
-        forms = [name] if entry.bare or not entry.parameters else []
-        if entry.parameters:
-            forms.append(f"{name}({', '.join(ARGUMENTS[kind] for _, kind in entry.parameters)})")
-        for form in forms:
-            if entry.kind == "bool":
-                yield from (form, f"not {form}")
-            else:
-                yield from (f"{form} {sign} {BOUNDS.get(name, 2)}" for sign in ("<=", ">"))
+    for entry in entries():
+        form = entry.name
+        if kinds := entry.written.annotations[:-1]:
+            form += f"({', '.join(ARGUMENTS[kind] for kind in kinds)})"
+        if entry.returns == "bool":
+            yield from (form, f"not {form}")
+        else:
+            yield from (f"{form} {sign} {BOUNDS.get(entry.name, 2)}" for sign in ("<=", ">"))
 
 
 def call(query: str, points: int, timeout: float) -> tuple[float, str]:

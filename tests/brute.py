@@ -4,8 +4,14 @@ import random
 from functools import cache
 from itertools import permutations
 
-from cexsearch.check.evaluate import evaluate
-from cexsearch.definitions import REGISTRY
+from cexsearch.check.evaluate import Evaluator, evaluate
+from cexsearch.check.plain import plain as plain_finding
+from cexsearch.language.context import Context
+from cexsearch.language.entries import entries, entry
+from cexsearch.language.operators.calls import Call
+from cexsearch.language.parse import parse
+from cexsearch.language.types import BOOL, NUMBER
+from cexsearch.language.values import Concepts
 from cexsearch.model.classes import ConceptClass, points_of
 from cexsearch.solve.sat import model_of
 
@@ -45,21 +51,47 @@ def random_class(rng, n, most=None):
 
 @cache
 def plain(name, H, args=()):
-    entry = REGISTRY[name]
-    return entry.define(H, *args, solve=model_of) if entry.states_cnf else entry.define(H, *args)
+    """The finding of a name's plain evaluator, or None if it has only its text."""
+    return plain_finding(name, H, args, model_of)
+
+
+@cache
+def value_of(name, H, args=()):
+    """By the plain evaluator if there is one, and else by the text."""
+    return called(Evaluator(plain), entry(name, len(args)), H, args)
+
+
+def call_of(definition):
+    """The definition, applied to H and to its own parameters."""
+    return Call(*definition.variables, label=definition)
+
+
+def called(evaluator, definition, H, args=()):
+    return evaluator.call(call_of(definition), Concepts.of(H), *args)
 
 
 def value(node, H):
     return evaluate(node, H, plain)
 
 
-NUMBERS = [name for name, entry in REGISTRY.items() if entry.kind == "number"]
+def parsed(text, define=None):
+    return parse(text, Context(define))
+
+
+def truths(node, classes):
+    """The value on each class, with every loop run."""
+    evaluator = Evaluator(plain)
+    return {H: evaluator.value(node, H) for H in classes}
+
+
+def samples(count, n, most=None):
+    rng = random.Random(n)
+    return [random_class(rng, n, most) for _ in range(count)]
+
+
+NUMBERS = [each.name for each in entries() if each.type == NUMBER and not each.parameters]
 TRUTHS = [
-    *(
-        name
-        for name, entry in REGISTRY.items()
-        if entry.kind == "bool" and (entry.bare or not entry.parameters)
-    ),
+    *(each.name for each in entries() if each.type == BOOL and not each.parameters),
     *("fes(1)", "fes(2)", "des(1/2)", "des(1/3)", "des(0.6)", "ues(1/2, 2)", "ues(2/3, 3)", "ues(1/2, 3)"),
     *("uniform(1)", "uniform(2)", "uniform(vc)", "fes(vc)", "des(1/(vc + 1))", "X in H", "{} in H"),
     "all(a | b in H for a in H for b in H if a & b)",

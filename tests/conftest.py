@@ -5,6 +5,8 @@ import pytest
 
 from cexsearch.cli import main
 
+pytest.register_assert_rewrite("derived", "formulas")
+
 
 @pytest.fixture
 def command(capsys):
@@ -18,3 +20,20 @@ def command(capsys):
         )
 
     return run
+
+
+@pytest.fixture
+def spy(monkeypatch):
+    """Takes a module or class and a name in it, and gives the list that gains each value that it returns."""
+
+    def watch(where, name):
+        function, returned = getattr(where, name), []
+
+        def watched(*args, **options):
+            returned.append(value := function(*args, **options))
+            return value
+
+        monkeypatch.setattr(where, name, watched)
+        return returned
+
+    return watch

@@ -7,15 +7,15 @@ from contextlib import nullcontext
 from typing import Any
 
 from cexsearch.api import options
-from cexsearch.api.names import Definitions, Names
-from cexsearch.definitions import REGISTRY
+from cexsearch.api.names import Definitions, Files, Names
 from cexsearch.infinite import trust
-from cexsearch.language.limits import check_class
+from cexsearch.language.costs import check_class
+from cexsearch.language.entries import Entry, entries
 from cexsearch.language.parse import parse, parse_class
+from cexsearch.language.tree import Const, Node
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import Interrupted, Undecided
 from cexsearch.model.family import FAMILY_NAMES, Family
-from cexsearch.model.query import Node
 from cexsearch.model.results import Analysis
 from cexsearch.search import tasks
 from cexsearch.workers.crew import Crew
@@ -49,7 +49,7 @@ def class_of(
         return load(subject, format)
     names = names or Names(None, None)
     node = parse_class(subject, names.context)
-    if node.op == "const":
+    if isinstance(node, Const):
         return node.value  # type: ignore[no-any-return]
     with nullcontext(crew) if crew else Crew(1, 60, names.answer) as builder:
         try:
@@ -65,10 +65,11 @@ def analyze(
     timeout: float | None = None,
     params: Mapping[str, Any] | None = None,
     define: Definitions | None = None,
+    use: Files | None = None,
     progress: Callable[[str], None] | None = None,
 ) -> Analysis:
     """The value of each expression on a class, with its reason. With none: every value that comes quickly."""
-    names, doing = Names(define, params), [""]
+    names, doing = Names(define, params, use=use), [""]
     with Crew(1, options.seconds(timeout), names.answer, progress and (lambda: progress(doing[0]))) as crew:
         H = class_of(subject, format, names, crew)
         nodes = {text: parse(text, names.context) for text in expressions or _every_name(H)}
@@ -93,10 +94,15 @@ def analyze(
 
 
 def _every_name(H: ConceptClass | Family) -> list[str]:
-    names = [name for name, entry in REGISTRY.items() if entry.bare or not entry.parameters]
+    plain = [entry for entry in entries() if not entry.parameters]
     if isinstance(H, Family):
-        return [name for name in names if name in FAMILY_NAMES]
-    return sorted(names, key=lambda name: (name not in FIRST, REGISTRY[name].states_cnf))
+        return [entry.name for entry in plain if entry.name in FAMILY_NAMES]
+
+    def rank(entry: Entry) -> tuple[bool, bool]:
+        """Those that search for a map are the slowest."""
+        return entry.name not in FIRST, "maps" in entry.written.words
+
+    return [entry.name for entry in sorted(plain, key=rank)]
 
 
 def _go_on(analysis: Analysis, nodes: dict[str, Node], crew: Crew, doing: list[str], hurry: bool) -> None:

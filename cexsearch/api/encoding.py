@@ -1,18 +1,19 @@
 """`encode`: a query as clauses, for an outside solver."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from cexsearch.api import options
-from cexsearch.api.names import Definitions, Names
+from cexsearch.api.names import Definitions, Files, Names
 from cexsearch.check.proofs import dimacs
 from cexsearch.language.limits import least_points
 from cexsearch.language.parse import parse_query
 from cexsearch.language.source import Source
+from cexsearch.language.tree import Node
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError
-from cexsearch.model.query import Node
 from cexsearch.search import tasks
 from cexsearch.search.problem import Clauses
 from cexsearch.workers.crew import Crew
@@ -90,12 +91,15 @@ def encode(
     timeout: float | None = None,
     params: Mapping[str, Any] | None = None,
     define: Definitions | None = None,
+    use: Files | None = None,
+    progress: Callable[[str], None] | None = None,
 ) -> Encoding:
     """The query as one formula. A query that needs refinement has none, and is refused."""
-    names, n = Names(define, params), options.one_count(points)
+    names, n = Names(define, params, use=use), options.one_count(points)
     node = parse_query(query, names.context)
     least_points(node, n)
-    with Crew(1, options.seconds(timeout), names.answer) as crew:
+    tick = partial(progress, "encoding") if progress else None
+    with Crew(1, options.seconds(timeout), names.answer, tick) as crew:
         return Encoding(
             Source(query).line,
             n,

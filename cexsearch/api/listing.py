@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator, Iterator, Mapping
 from typing import Any
 
 from cexsearch.api import options
-from cexsearch.api.names import Definitions, Names
+from cexsearch.api.names import Definitions, Files, Names
 from cexsearch.language.limits import least_points
 from cexsearch.language.parse import parse_query
 from cexsearch.model.classes import ConceptClass
@@ -29,11 +29,12 @@ class Listing(Iterator[ConceptClass]):
         timeout: float | None = None,
         params: Mapping[str, Any] | None = None,
         define: Definitions | None = None,
+        use: Files | None = None,
         progress: Callable[[str], None] | None = None,
     ) -> None:
         if up_to not in EQUIVALENCES:
             raise InputError(f"up_to must be one of {', '.join(EQUIVALENCES)}, not {up_to!r}")
-        names, n = Names(define, params), options.one_count(points)
+        names, n = Names(define, params, use=use), options.one_count(points)
         node = parse_query(query, names.context)
         least_points(node, n)
         self.assumptions = names.assumptions([node], [n])

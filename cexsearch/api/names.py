@@ -3,24 +3,28 @@
 import math
 import os
 import random
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from numbers import Integral, Rational, Real
 from typing import Any
 
-from cexsearch.definitions.operators import flip
 from cexsearch.language.context import Context
-from cexsearch.language.source import Source
+from cexsearch.language.needs import predicates_in
+from cexsearch.language.operators.calls import Predicate
+from cexsearch.language.tree import Node
+from cexsearch.language.written import Written, definitions_in, written
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError
 from cexsearch.model.family import Family
-from cexsearch.model.query import Node, Predicate
 
 Function = Callable[[ConceptClass], Any]
 Definitions = Mapping[str, str | Function]
 
-SPOT_CHECKS = 40
+#: One file of definitions, or several.
+Files = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
+
+MAX_FILE_BYTES = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -65,21 +69,58 @@ class Names:
         define: Definitions | None,
         params: Mapping[str, Any] | None,
         folder: str | os.PathLike[str] = "",
+        use: Files | None = None,
     ) -> None:
-        """`load` looks for its files in `folder`."""
+        """`load` and `use` look for their files in `folder`."""
         for option, value in (("define", define), ("params", params)):
             if not isinstance(value, Mapping | None):
                 raise InputError(f"{option} must be a dict from names to their meanings, not {value!r}")
         self.folder, self.files = folder, dict[str, ConceptClass | Family]()
-        self.texts: dict[str, str] = {}
         self.functions: dict[str, Declared] = {}
+        self.used = [use] if isinstance(use, str | os.PathLike) else list(use or ())
+        #: The definitions from files. Only those that a query needs go into its result.
+        self._filed: dict[str, Written] = {}
+        for path in self.used:
+            self._read_definitions(path)
+        self._typed: dict[str, Written] = {}
         for name, meaning in (define or {}).items():
+            if name in self._filed:
+                raise InputError(f"`{name}` is defined twice: in a file, and again beside it")
             if callable(meaning):
                 self.functions[name] = meaning if isinstance(meaning, Declared) else predicate(meaning)
             else:
-                self.texts[name] = Source(meaning).line
+                self._typed[name] = written(name, meaning)
         declared = {name: Predicate(name, f.renaming, f.flips, f.trend) for name, f in self.functions.items()}
-        self.context = Context({**self.texts, **declared}, params or {}, self._read)
+        # A parameter takes the place of a file's `name = ...`, which is then its default.
+        filed = {name: each for name, each in self._filed.items() if name not in (params or ())}
+        self.context = Context({**filed, **self._typed, **declared}, params or {}, self._read)
+
+    def _read_definitions(self, path: str | os.PathLike[str]) -> None:
+        try:
+            with open(os.path.join(self.folder, os.path.expanduser(path)), "rb") as file:
+                data = file.read(MAX_FILE_BYTES + 1)
+            if len(data) > MAX_FILE_BYTES:
+                raise InputError(
+                    f"it is past the limit of {MAX_FILE_BYTES // 10**6} MB for a file of definitions"
+                )
+            for definition in definitions_in(data.decode("utf-8-sig")):
+                if definition.name in self._filed and self._filed[definition.name].text != definition.text:
+                    raise InputError(f"`{definition.name}` is defined twice")
+                self._filed[definition.name] = definition
+        except UnicodeDecodeError:
+            raise InputError(f"{path}: not UTF-8 text; save the file as UTF-8") from None
+        except (OSError, TypeError, ValueError) as error:
+            raise InputError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
+
+    def needed(self, *texts: str) -> dict[str, str]:
+        """The text of each definition that was given directly, and of each in a file that these texts lead to."""
+        words = self.context.leads_to(word for text in texts for word in Written("", text).words)
+        filed = {
+            name: each
+            for name, each in self._filed.items()
+            if name in words and name in self.context.definitions
+        }
+        return {name: each.text for name, each in (filed | self._typed).items()}
 
     def _read(self, path: str) -> ConceptClass | Family:
         from cexsearch.files.classes import load
@@ -100,8 +141,8 @@ class Names:
     def assumptions(self, nodes: list[Node], counts: list[int]) -> dict[str, list[str]]:
         """What is declared of each predicate in use, after a spot check on these numbers of points."""
         assumed = {}
-        for node in dict.fromkeys(part for root in nodes for part in root.walk() if part.op == "python"):
-            f = self.functions[name := node.value.name]
+        for name in dict.fromkeys(node.predicate.name for node in predicates_in(nodes)):
+            f = self.functions[name]
             declared = {
                 "renaming": f.renaming,
                 "flips": f.flips,
@@ -109,25 +150,22 @@ class Names:
                 "superclasses": f.trend > 0,
             }
             assumed[name] = [invariance for invariance, holds in declared.items() if holds]
-            rng = random.Random(0)
-            for invariance in assumed[name] * SPOT_CHECKS if counts else ():
-                self._spot_check(node, invariance, rng.choice(counts[-3:]), rng)
+            for invariance in assumed[name] if counts else ():
+                self._spot_check(name, invariance, counts[-3:])
         return assumed
 
-    def _spot_check(self, node: Node, invariance: str, n: int, rng: random.Random) -> None:
-        size = rng.randint(1, 1 << rng.randint(1, min(n, 5)))
-        before = ConceptClass.from_masks((rng.getrandbits(n) for _ in range(size)), n)
-        if invariance == "renaming":
-            images = rng.sample(range(n), n)
-            after = ConceptClass(({images[x] for x in h} for h in before), n)
-        elif invariance == "flips":
-            after = flip(before, frozenset({rng.randrange(n)}))
-        else:
-            after = ConceptClass(rng.sample(before.concepts, rng.randint(1, len(before))), n)
-            before, after = (before, after) if invariance == "subclasses" else (after, before)
-        a, b = (self.answer(node.value.name, H) for H in (before, after))
-        if not (a == b or (invariance.endswith("classes") and (b or not a))):
-            raise InputError(
-                f"`{node.value.name}` is declared to survive {invariance}, but on {n} points it is {a} for {before}"
-                f" and {b} for {after}"
-            )
+    def _spot_check(self, name: str, invariance: str, counts: list[int]) -> None:
+        from cexsearch.search.declared import SPOT_CHECKS, random_class, related
+
+        rng = random.Random(0)
+        for _ in range(SPOT_CHECKS):
+            before = random_class(rng, n := rng.choice(counts))
+            after = related(invariance, before, rng)
+            if invariance == "superclasses":
+                before, after = after, before
+            a, b = (self.answer(name, H) for H in (before, after))
+            if not (a == b or (invariance.endswith("classes") and (b or not a))):
+                raise InputError(
+                    f"`{name}` is declared to survive {invariance}, but on {n} points it is {a} for {before}"
+                    f" and {b} for {after}"
+                )

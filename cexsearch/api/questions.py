@@ -14,17 +14,18 @@ from typing import TYPE_CHECKING, Any
 
 import cexsearch
 from cexsearch.api import options
-from cexsearch.api.names import Definitions, Names
+from cexsearch.api.names import Definitions, Files, Names
 from cexsearch.infinite.grammar import Grammar
-from cexsearch.language.kinds import expect
 from cexsearch.language.limits import least_points, not_for_families
-from cexsearch.language.parse import parse, parse_query
+from cexsearch.language.operators.logic import Not
+from cexsearch.language.parse import parse_objective, parse_query
 from cexsearch.language.source import Source
+from cexsearch.language.tree import Node
 from cexsearch.model.comparing import checksum
 from cexsearch.model.errors import InputError, Interrupted, Undecided
-from cexsearch.model.query import Node, statement
 from cexsearch.model.release import code_digest
 from cexsearch.model.results import Result
+from cexsearch.model.trust import trusted_means
 from cexsearch.search.checkpoints import Checkpoints
 from cexsearch.search.find import Search
 from cexsearch.search.journal import Journal
@@ -52,18 +53,20 @@ class Question:
         seed: int = 0,
         params: Mapping[str, Any] | None = None,
         define: Definitions | None = None,
+        use: Files | None = None,
         group: str | None = None,
         grammar: Grammar | None = None,
         folder: str | os.PathLike[str] = "",
     ) -> None:
-        self.names = Names(define, params, folder)
+        self.names = Names(define, params, folder, use)
         self.text, self.refute, self.proof, self.group = Source(query).line, refute, bool(proof), group
         self.timeout, self.seed = options.seconds(timeout), options.whole("seed", seed, 0, 2**63)
         self.grammar, self.open_ended = grammar or Grammar(), points is None and not infinite
         self.query = parse_query(query, self.names.context)
         if refute:
-            self.query = statement("not", self.query)
+            self.query = Not(self.query)
         self.objective = self._objective(minimize, maximize)
+        self.definitions = self.names.needed(self.text, *(self.objective or ())[:1])
         self.nodes = [self.query, *(self.objective or ())[2:]]
         self.counts = self._infinite(points) if infinite else self._counts(points)
         self.assumptions = self.names.assumptions(self.nodes, self.counts)
@@ -74,7 +77,7 @@ class Question:
         if (text := maximize if minimize is None else minimize) is None:
             return None
         sense = "maximize" if minimize is None else "minimize"
-        return Source(text).line, sense, expect(parse(text, self.names.context), "number")
+        return Source(text).line, sense, parse_objective(text, self.names.context)
 
     def _infinite(self, points: options.Points | None) -> list[int]:
         if points is not None or self.objective or self.group:
@@ -96,7 +99,7 @@ class Question:
             f"not ({self.text})" if self.refute else self.text,
             claim=self.text if self.refute else None,
             scope={"points": self.counts},
-            definitions=self.names.texts,
+            definitions=self.definitions,
             params=dict(self.names.context.params),
             files=self.names.files,
             assumptions=self.assumptions,
@@ -162,6 +165,7 @@ class Question:
             result.cause = cause
         if self.proof:
             _note_proofs(result)
+        result.rests_on = [*result.rests_on, *trusted_means(result)]
         if result.refutations:
             result.proof_folder = proof_folder
         result.checksum = checksum(result)
@@ -169,9 +173,6 @@ class Question:
 
 
 def _note_proofs(result: Result) -> None:
-    lemmas = max(
-        (p["refinement_clauses"] for r in result.refutations for c in r["cases"] for p in c), default=0
-    )
     if result.assumptions:
         result.notes.append("Not marked as proved: what the Python predicates said cannot be replayed.")
     elif result.status != "found" and "families" in result.scope:
@@ -180,11 +181,6 @@ def _note_proofs(result: Result) -> None:
         )
     elif result.status != "unknown" or result.none_on:
         result.proof = "checked"
-    if lemmas:
-        result.notes.append(
-            f"The proofs take refinement clauses as given (up to {lemmas} in one formula). Each came from evaluating"
-            " a candidate, and is part of the hashed formula, but has no proof of its own."
-        )
 
 
 @cache

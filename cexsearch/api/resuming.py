@@ -10,12 +10,13 @@ from cexsearch.api.inputs import files_read
 from cexsearch.check.claims import claims
 from cexsearch.files.destination import Destination
 from cexsearch.files.replacing import refuse_inputs
+from cexsearch.language.tree import Node
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.comparing import written_by_this_code
 from cexsearch.model.errors import InputError, Interrupted
 from cexsearch.model.findings import Number
-from cexsearch.model.query import Node
 from cexsearch.model.results import Result
+from cexsearch.model.trust import about_the_question
 from cexsearch.search.known import Known
 from cexsearch.workers.crew import Crew
 
@@ -75,6 +76,7 @@ def take_up(question: Question, place: Destination, crew: Crew, result: Result) 
         trusted = written_by_this_code(old) and not old.assumptions and not question.assumptions
         if trusted:
             known.noes += _noes(old, question, place)
+            known.rests_on += about_the_question(old.rests_on)
         is_a_leg = trusted or cost is not None
         if is_a_leg and old.scope.get("points") == question.counts:
             result.earlier_seconds = max(result.earlier_seconds, old.seconds)

@@ -16,7 +16,9 @@ from cexsearch.api.questions import Question
 from cexsearch.batch import sweeps
 from cexsearch.batch.searches import Search
 from cexsearch.infinite.grammar import Grammar
+from cexsearch.language.operators.loops import Loop
 from cexsearch.language.parse import parse
+from cexsearch.language.written import Written
 from cexsearch.model.errors import InputError, Undecided
 from cexsearch.model.findings import to_json
 from cexsearch.search import tasks
@@ -34,13 +36,14 @@ KEYS: dict[str, type] = {
     ),
     **dict.fromkeys(("infinite", "proof", "keep_proofs"), bool),
     **dict.fromkeys(("define", "params", "grammar", "sweep"), dict),
-    **dict.fromkeys(("points", "timeout", "seed", "expect_value"), object),
+    **dict.fromkeys(("points", "timeout", "seed", "expect_value", "use"), object),
 }
 DEFAULTS = {key: kind for key, kind in KEYS.items() if key not in ("name", "find", "refute")}
 SECTIONS: dict[str, type] = {
     "description": str,
     "define": dict,
     "params": dict,
+    "use": object,
     "defaults": dict,
     "question": list,
 }
@@ -51,7 +54,7 @@ OVERRIDES = {
     "minimize": ("maximize", "infinite"),
     "maximize": ("minimize", "infinite"),
 }
-PASSED_ON = ("infinite", "minimize", "maximize", "proof", "timeout", "seed", "group")
+PASSED_ON = ("infinite", "minimize", "maximize", "proof", "timeout", "seed", "group", "use")
 KINDS = {str: "text in quotes", bool: "true or false", dict: "a table", list: "written [[question]]"}
 
 
@@ -66,7 +69,8 @@ def read(path: Path) -> list[Search]:
             raise InputError("there is no [[question]] in it")
         with _within("[defaults]"):
             _check_keys(defaults := data.get("defaults", {}), DEFAULTS)
-        defaults = _merged({key: data.get(key, {}) for key in ("define", "params")}, defaults)
+        shared = {key: data.get(key, {}) for key in ("define", "params")}
+        defaults = _merged({**shared, "use": data.get("use", [])}, defaults)
         tables = [_table(i, own, defaults) for i, own in enumerate(data["question"], 1)]
         sweeps.check_total(sum(table.count for table in tables))
         searches = [search for table in tables for search in table.searches(path.parent)]
@@ -112,7 +116,19 @@ def _check_keys(table: dict[str, Any], kinds: dict[str, type]) -> None:
 def _merged(defaults: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
     dropped = {other for key, others in OVERRIDES.items() if own.get(key) for other in others}
     joined = {key: defaults.get(key, {}) | own.get(key, {}) for key in ("define", "params", "grammar")}
-    return {key: value for key, value in defaults.items() if key not in dropped} | own | joined
+    files = [each for keys in (defaults, own) for each in _files(keys.get("use", []))]
+    return (
+        {key: value for key, value in defaults.items() if key not in dropped} | own | joined | {"use": files}
+    )
+
+
+def _files(use: Any) -> list[str]:
+    files = [use] if isinstance(use, str) else use
+    if not (isinstance(files, list) and all(isinstance(file, str) for file in files)):
+        raise InputError(
+            f'`use` names a file of definitions, or a list of them, as in use = "mine.py"; not {use!r:.40}'
+        )
+    return files
 
 
 def _table(position: int, own: Any, defaults: dict[str, Any]) -> "Table":
@@ -167,7 +183,9 @@ class Table:
         options |= {"refute": "refute" in keys, "grammar": Grammar(**keys["grammar"]), "folder": folder}
         points = sweeps.points(keys.get("points"), params)
         # With only the names that it uses, a search is not redone when another name is edited.
-        used = _used([text, keys.get("minimize", ""), keys.get("maximize", "")], define)
+        filed = Names(None, None, folder, keys["use"]).context.definitions if keys["use"] else {}
+        meanings = {name: each.text for name, each in filed.items() if isinstance(each, Written)} | define
+        used = _used([text, keys.get("minimize", ""), keys.get("maximize", "")], meanings)
         texts, numbers = ({name: names[name] for name in names if name in used} for names in (define, params))
         try:
             question = Question(text, points, define=texts, params=numbers, **options)
@@ -218,13 +236,18 @@ def _check_names(names: Collection[str], fault: str) -> None:
 
 def _check_unused(define: dict[str, Any], tables: list[Table], searches: list[Search], folder: Path) -> None:
     """A definition that no question uses must still make sense, with the names of some question."""
-    used = {name for search in searches for name in search.question.names.texts}
+    used = {name for search in searches for name in search.question.definitions}
     for name in (name for name in define if name not in used):
         faults = []
         for table in tables:
             names = sweeps.names(next(sweeps.combinations(table.axes)), table.keys)
             try:
-                parse(name, Names(*names, folder).context)
+                context = Names(*names, folder, table.keys["use"]).context
+                if (
+                    not isinstance(meaning := context.definitions.get(name), Written)
+                    or not meaning.parameters
+                ):
+                    parse(name, context)
                 break
             except InputError as error:
                 faults.append(error)
@@ -236,10 +259,10 @@ def _check_sizes(searches: list[Search]) -> None:
     with Crew(1) as crew:
         for search in searches:
             question = search.question
-            loops = any(part.op == "for" for node in question.nodes for part in node.walk())
+            loops = any(isinstance(part, Loop) for node in question.nodes for part in node.walk())
             if question.counts and (loops or question.counts[-1] > ALWAYS_FITS):
                 # What cannot be decided here is left for the search to report.
                 with _within(f"question {search.label[:100]!r}"), suppress(Undecided):
                     crew.timeout = question.timeout and crew.elapsed + question.timeout
-                    crew.call(tasks.complete.check_size, search.whole, question.counts[-1])
+                    crew.call(tasks.defined.check_size, search.whole, question.counts[-1])
                 crew.cancel()

@@ -8,8 +8,9 @@ from typing import Any
 
 from cexsearch.api.questions import Question
 from cexsearch.batch import sweeps
+from cexsearch.language.needs import with_objective
+from cexsearch.language.tree import Node
 from cexsearch.model.comparing import is_only_a_witness, written_by_this_code
-from cexsearch.model.query import Node, statement
 from cexsearch.model.results import Result
 
 LABELS = ("name", "sweep", "description", "expect", "expect_value")
@@ -31,7 +32,7 @@ class Search:
     def whole(self) -> Node:
         """The query, with the objective in it."""
         query, *goals = self.question.nodes
-        return statement("and", query, statement("==", goals[0], goals[0])) if goals else query
+        return with_objective(query, goals[0] if goals else None)
 
     @cached_property
     def fingerprint(self) -> str:

@@ -8,9 +8,11 @@ from typing import Any
 
 from cexsearch.check.certificates import Certificates
 from cexsearch.check.checker import Checker
+from cexsearch.language.coercion import expect
 from cexsearch.language.context import Context
-from cexsearch.language.kinds import expect
+from cexsearch.language.operators.calls import Call
 from cexsearch.language.parse import parse
+from cexsearch.language.types import NUMBER
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError
 from cexsearch.model.findings import Number
@@ -79,13 +81,13 @@ def names(values: dict[str, Any], keys: dict[str, Any]) -> tuple[dict[str, Any],
 def number(key: str, value: Any, params: dict[str, Any]) -> Number:
     """The value of arithmetic in the parameters, such as "2 * d + 1"."""
     try:
-        node = expect(parse(str(value).strip(), Context({}, params)), "number")
-        if any(part.op in ("H", "domain", "property") for part in node.walk()):
+        node = expect(parse(str(value).strip(), Context({}, params)), NUMBER)
+        if node.free or any(isinstance(part, Call) for part in node.walk()):
             raise InputError("it may use numbers, parameters and sweep values, but nothing about a class")
         exact: Number = Checker(Certificates({}), lambda *_: None).value(node, ConceptClass([()]))
     except InputError as error:
         raise InputError(f"{key}: {error}") from None
-    return int(exact) if exact.denominator == 1 else exact
+    return exact
 
 
 def points(value: Any, params: dict[str, Any]) -> Any:

@@ -1,41 +1,45 @@
-"""The checker: a query's value on a class, by the plain definitions alone."""
+"""The checker: a query's value on a class, by its text and the plain evaluators alone."""
 
 from collections.abc import Callable
 from typing import Any
 
 from cexsearch.check.certificates import Certificates
-from cexsearch.check.evaluate import evaluate
-from cexsearch.definitions import REGISTRY
+from cexsearch.check.evaluate import Evaluator
+from cexsearch.check.plain import plain
+from cexsearch.check.turns import Env
+from cexsearch.language.operators.loops import Exists
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.family import Family
 from cexsearch.model.findings import Finding
-from cexsearch.model.query import Node
 
 
-class Checker:
+class Checker(Evaluator):
     def __init__(self, certificates: Certificates, predicate: Callable[[str, ConceptClass], Any]) -> None:
         """`predicate(name, H)` evaluates the user's Python functions."""
-        self.certificates, self._predicate = certificates, predicate
-        self.findings: dict[Any, Finding] = {}
+        super().__init__(self._lookup, predicate, self._solve)
+        self.certificates = certificates
+        self._findings: dict[Any, Finding | None] = {}
+        self._solved: dict[Any, Any] = {}
 
-    def lookup(self, name: str, H: ConceptClass | Family, args: tuple[Any, ...]) -> Finding:
-        if (key := (name, H, args)) not in self.findings:
-            self.findings[key] = self._find(*key)
-        return self.findings[key]
+    def afresh(self) -> "Checker":
+        """Forget what it has found of other classes."""
+        for memory in (self._findings, self._solved, self._calls, self.certificates.saved):
+            memory.clear()
+        return self
 
-    def value(self, node: Node, H: ConceptClass | Family) -> Any:
-        return evaluate(node, H, self.lookup)
+    def _lookup(self, name: str, H: ConceptClass | Family, args: tuple[Any, ...]) -> Finding | None:
+        if (key := (name, H, args)) not in self._findings:
+            if isinstance(H, Family):
+                from cexsearch.infinite.check import families
 
-    def _find(self, name: str, H: ConceptClass | Family, args: tuple[Any, ...]) -> Finding:
-        if isinstance(H, Family):
-            from cexsearch.infinite.check import families
+                self._findings[key] = families.value(H, name, args)
+            else:
+                self._findings[key] = plain(name, H, args, self.certificates.solve)
+        return self._findings[key]
 
-            return families.value(H, name, args)
-        if name not in REGISTRY:
-            return Finding(self._predicate(name, H))
-        entry = REGISTRY[name]
-        return (
-            entry.define(H, *args, solve=self.certificates.solve)
-            if entry.states_cnf
-            else entry.define(H, *args)
-        )
+    def _solve(self, statement: Exists, env: Env) -> Any:
+        from cexsearch.check.grounding import Grounding
+
+        if (key := (statement, *(env[id] for id in sorted(statement.free)))) not in self._solved:
+            self._solved[key] = Grounding(self).solve(statement, env, self.certificates.solve)
+        return self._solved[key]

@@ -3,12 +3,13 @@
 from typing import Any, NamedTuple
 
 from cexsearch.language.context import Context
-from cexsearch.language.kinds import expect
-from cexsearch.language.parse import parse, parse_query
+from cexsearch.language.needs import beating
+from cexsearch.language.operators.calls import Predicate
+from cexsearch.language.parse import parse_objective, parse_query
+from cexsearch.language.tree import Node
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError
 from cexsearch.model.findings import Number, to_json
-from cexsearch.model.query import Node, Predicate, number, statement
 from cexsearch.model.results import Result
 
 
@@ -36,10 +37,7 @@ class No(NamedTuple):
         if not self.beyond:
             return query
         sense, expression, value = self.beyond
-        goal, best = expect(parse(expression, context), "number"), number(value)
-        if sense == "minimize":
-            return statement("and", query, statement("<", goal, best))
-        return statement("and", query, statement("<", best, goal))
+        return beating(query, parse_objective(expression, context), sense, value)
 
 
 def noes(result: Result) -> list[No]:
@@ -62,7 +60,7 @@ def context_of(result: Result) -> Context:
             raise InputError("the result does not hold this file's class")
         return result.files[path]
 
-    predicates = {}
+    predicates: dict[str, Any] = {}
     for name, assumed in result.assumptions.items():
         trend = int("superclasses" in assumed) - int("subclasses" in assumed)
         predicates[name] = Predicate(name, "renaming" in assumed, "flips" in assumed, trend)

@@ -1,159 +1,267 @@
-"""The value of a query tree on one class, read as Python would read it."""
+"""The value of a tree on one class, read as Python would read it. Each node becomes a closure, once."""
 
-import math
-import operator
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from functools import lru_cache, reduce
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterable
+from functools import reduce
 from typing import Any
 
-from cexsearch.definitions import REGISTRY
-from cexsearch.definitions.operators import MAX_CONCEPTS, OPERATORS
-from cexsearch.definitions.sets import subsets
-from cexsearch.language.calls import check_parameter
-from cexsearch.model.arithmetic import COMPARISONS, OPERATIONS, calculate
-from cexsearch.model.classes import Concept, ConceptClass
-from cexsearch.model.constructions import CONSTRUCTIONS
+from cexsearch.check.turns import BEST, Env, Nest, Run
+from cexsearch.language.definitions import Definition
+from cexsearch.language.operators.calls import Call, Python
+from cexsearch.language.operators.classes import NO_CONCEPT, Truncate
+from cexsearch.language.operators.logic import And, If, Or
+from cexsearch.language.operators.loops import Aggregate, Collect, Exists, Extreme, Greatest
+from cexsearch.language.operators.numbers import Add, AtMost, Less
+from cexsearch.language.tree import Const, H, Node, Undefined, Var
+from cexsearch.language.types import BOOL, CLASS
+from cexsearch.language.values import Concepts
+from cexsearch.model.classes import ConceptClass
+from cexsearch.model.errors import InputError, Undecided
+from cexsearch.model.family import Family
 from cexsearch.model.findings import Finding
-from cexsearch.model.query import Node
 
-#: The finding for a name, a class and the name's parameters.
-Lookup = Callable[[str, Any, tuple[Any, ...]], Finding]
-#: The values of the loop variables.
-Bindings = dict[int, Any]
+#: The finding for a library name, a class and the name's parameters; or None, to evaluate the name's text.
+Lookup = Callable[[str, Any, tuple[Any, ...]], Finding | None]
+#: For an `any` whose first loop is too long to run: a value of that loop's variable that makes it true, if any.
+Solver = Callable[[Exists, Env], Any]
 
-ON_SETS: dict[str, Callable[[Any, Any], Any]] = {
-    "&": operator.and_,
-    "|": operator.or_,
-    "^": operator.xor,
-    "minus": operator.sub,
-    "subset": operator.le,
-    "same": operator.eq,
-    "in": lambda item, items: item in items,
-}
+#: The most recursive calls inside one another, and the Python frames that those may take.
+MAX_NESTED_CALLS, FRAMES = 300, 20_000
+#: The most values of calls that are remembered.
+MAX_REMEMBERED = 2_000_000
 
 
-def evaluate(node: Node, H: Any, lookup: Lookup, bindings: Bindings | None = None) -> Any:
-    """A class comes out as a ConceptClass, or as a frozenset of sets where it has no points of its own."""
-    return _Evaluation(H, lookup).value(node, bindings or {})
+def _no_predicates(name: str, H: ConceptClass) -> Any:
+    raise InputError(f"the Python predicate `{name}` cannot be used here")
 
 
-def members(value: Any) -> frozenset[Any]:
-    return value.members if isinstance(value, ConceptClass) else frozenset(value)
+class Evaluator:
+    def __init__(
+        self,
+        lookup: Lookup,
+        predicate: Callable[[str, ConceptClass], Any] = _no_predicates,
+        solver: Solver | None = None,
+    ) -> None:
+        """Without a `solver`, every loop is run, up to the limit on the members of a set."""
+        self.lookup, self.predicate, self.solver = lookup, predicate, solver
+        #: How many turns its loops have taken.
+        self.steps = 0
+        self._runs: dict[Node, Run] = {}
+        self._calls: dict[Any, Any] = {}
+        self._open_calls: set[Any] = set()
 
+    def value(
+        self, node: Node, cls: ConceptClass | Concepts | Family | None, bindings: Env | None = None
+    ) -> Any:
+        """A class comes out as `Concepts`."""
+        return self.compiled(node)(environment(cls, bindings))
 
-@lru_cache(maxsize=64)
-def _operate(op: str, *args: Any) -> ConceptClass:
-    return OPERATORS[op](*args)
+    def compiled(self, node: Node) -> Run:
+        if (run := self._runs.get(node)) is None:
+            run = self._compile(node)
+            self._runs[node] = run = _remembering(run, node) if node.is_costly else run
+        return run
 
+    def _compile(self, node: Node) -> Run:
+        match node:
+            case Var(id):
+                return lambda env: env[id]
+            case Const(value):
+                constant = Concepts.of(value) if node.type == CLASS else value
+                return lambda env: constant
+            case Aggregate():
+                return self._aggregate(node)
+            case Less() | AtMost() if any(map(_is_solved_extreme, node.args)):
+                return self._against_a_bound(node)
+        parts = list(map(self.compiled, node.args))
+        match node:
+            case And() | Or():
+                return _connective(parts, decisive=isinstance(node, Or))
+            case If():
+                condition, yes, no = parts
+                return lambda env: yes(env) if condition(env) else no(env)
+            case Call():
+                return lambda env: self.call(node, *[part(env) for part in parts])
+            case Python():
+                return lambda env: self._ask(node, parts[0](env))
+            case Truncate():
+                return lambda env: _truncated(*[part(env) for part in parts])
+        return _strict(node, parts)
 
-@dataclass
-class _Evaluation:
-    H: Any
-    lookup: Lookup
+    def _aggregate(self, node: Aggregate) -> Run:
+        nest, body = Nest(self, node), self.compiled(node.body)
+        if isinstance(node, Exists):
+            return lambda env: next(nest.turns(env), None) is not None
+        if isinstance(node, Extreme):
+            return lambda env: self.best_turn(nest, env)[BEST.id]
+        if isinstance(node, Collect):
+            return lambda env: frozenset(map(body, nest.turns(env)))
+        add = Add(node.body, node.body, place=node.place)
 
-    def value(self, node: Node, bindings: Bindings) -> Any:
-        op = node.op
-        # These look only at the arguments that they need.
-        if op == "var":
-            return bindings[node.value]
-        if op == "const":
-            return node.value
-        if op == "H":
-            return self.H
-        if op in ("and", "or"):
-            return (all if op == "and" else any)(self.value(arg, bindings) for arg in node.args)
-        if op == "if":
-            return self.value(node.args[1 if self.value(node.args[0], bindings) else 2], bindings)
-        if node.args[-1].op == "for":
-            body, *loops = node.args
-            return _aggregate(node, (self.value(body, inner) for inner in self._loop(loops, bindings)))
-        return self._apply(node, [self.value(arg, bindings) for arg in node.args])
+        def total(env: Env) -> Any:
+            terms = [body(turn) for turn in nest.turns(env)]
+            if all(type(term) is int for term in terms):
+                return sum(terms)
+            return reduce(lambda a, b: _computed(add, (a, b), env), terms)
 
-    def _loop(self, loops: list[Node], bindings: Bindings) -> Iterator[Bindings]:
-        variable, over, condition = loops[0].args
-        for item in self.value(over, bindings):
-            inner = {**bindings, variable.value: item}
-            if self.value(condition, inner):
-                yield from self._loop(loops[1:], inner) if loops[1:] else [inner]
+        return total
 
-    def _apply(self, node: Node, args: list[Any]) -> Any:
-        op, first = node.op, args[0]
-        if op in ON_SETS:
-            return ON_SETS[op](first if op == "in" else members(first), members(args[1]))
-        if op in COMPARISONS:
-            return COMPARISONS[op](*args)
-        if op in OPERATIONS:
-            return calculate(op, first, args[1], node.place)
-        if op in OPERATORS:
-            if op == "trace" and not args[1]:
-                raise node.place.error("a trace needs at least one point; add `if len(A) > 0` to the loop")
-            return _operate(op, *args)
-        match op:
-            case "not":
-                return not first
-            case "number":
-                return int(first)
-            case "len":
-                return len(first)
-            case "domain":
-                return first.domain
-            case "listed":
-                return frozenset(args)
-            case "range":
-                return _bounded(node, range(*map(math.ceil, args)), math.ceil(args[1] - first))
-            case "subsets":
-                sizes = [k for k in range(len(first) + 1) if k in args[1:]] if args[1:] else None
-                total = 1 << len(first) if sizes is None else sum(math.comb(len(first), k) for k in sizes)
-                return tuple(_bounded(node, subsets(first, sizes), total))
-            case "on":
-                return _on(node, members(first), args[1])
-            case "construct":
-                return _construct(node, args)
-            case "python":
-                answer = self.lookup(node.value.name, first, ()).value
-                return bool(answer) if node.kind == "bool" else answer
-        for arg, value, parameter in zip(
-            node.args[1:], args[1:], REGISTRY[node.value].parameters, strict=False
-        ):
-            check_parameter(value, *parameter, arg.place)
-        if any(kind == "class" for _, kind in REGISTRY[node.value].parameters):
-            args[1] = members(args[1])
-        return self.lookup(node.value, first, tuple(args[1:])).value
+    def _against_a_bound(self, node: Less | AtMost) -> Run:
+        """The search for a `min` or `max` stops at a value that settles the comparison, as any better one would."""
+        is_left = _is_solved_extreme(node.left)
+        extreme, other = node.args if is_left else node.args[::-1]
+        assert isinstance(extreme, Extreme)
+        nest, bound = Nest(self, extreme), self.compiled(other)
+        in_the_end = isinstance(extreme, Greatest) != is_left  # what better and better values make of it
 
+        def run(env: Env) -> bool:
+            limit = bound(env)
 
-def _aggregate(node: Node, values: Iterator[Any]) -> Any:
-    if node.op == "sum":
-        return reduce(lambda a, b: calculate("+", a, b, node.place), values, 0)
-    if node.op in ("least", "greatest"):
-        found = (min if node.op == "least" else max)(values, default=None)
-        if found is None:
-            raise node.place.error(
-                "this loop has nothing in it, so it has no least or greatest value; test for that first, with `any`"
+            def holds(value: Any) -> bool:
+                return node.compute(value, limit) if is_left else node.compute(limit, value)
+
+            return holds(self.best_turn(nest, env, lambda value: holds(value) == in_the_end)[BEST.id])
+
+        return run
+
+    def best_turn(self, nest: Nest, env: Env, is_enough: Callable[[Any], bool] | None = None) -> Env:
+        """The variables where `min` or `max` is reached, with the value as BEST."""
+        body, sign = self.compiled(nest.node.body), 1 if isinstance(nest.node, Greatest) else -1
+        best: Env = {}
+        for turn in nest.turns(env, best):
+            value = body(turn)
+            if not best or sign * value > sign * best[BEST.id]:
+                best |= turn
+                best[BEST.id] = value
+                if is_enough and is_enough(value):
+                    break
+        if not best:
+            raise nest.node.place.error(
+                "this loop has nothing in it, so it has no least or greatest value; give it a `default`, or test"
+                " for that first, with `any`"
             )
-        return found
-    combine: dict[str, Callable[[Iterator[Any]], Any]] = {"all": all, "any": any, "collect": frozenset}
-    return combine[node.op](values)
+        return best
+
+    def call(self, node: Call, *values: Any) -> Any:
+        """Equal calls are computed once."""
+        definition, key = node.definition, (node.definition, *values)
+        if (known := self._calls.get(key)) is not None:
+            return known
+        if (finding := self.finding(node, *values)) is not None:
+            value = finding.value
+        elif key in self._open_calls or len(self._open_calls) >= MAX_NESTED_CALLS:
+            return self._endless(node, repeats=key in self._open_calls)
+        else:
+            self._open_calls.add(key)
+            if len(self._open_calls) > 2 and sys.getrecursionlimit() < FRAMES:
+                sys.setrecursionlimit(FRAMES)
+            try:
+                value = self.compiled(definition.body)(arguments(definition, values))
+            finally:
+                self._open_calls.remove(key)
+        if len(self._calls) >= MAX_REMEMBERED:
+            self._calls.clear()
+        self._calls[key] = value
+        return value
+
+    def finding(self, node: Call, cls: Concepts | Family, *args: Any) -> Finding | None:
+        """From the lookup, if the call is of the library and the lookup knows it."""
+        if not node.definition.in_library:
+            return None
+        if isinstance(cls, Family):
+            return self.lookup(node.definition.name, cls, args)
+        if node.definition.allows_empty:
+            return None
+        if not cls:
+            raise node.place.error(NO_CONCEPT)
+        return self.lookup(node.definition.name, cls.as_class, args)
+
+    def _endless(self, node: Call, repeats: bool) -> Any:
+        if node.definition.if_endless is not None:
+            return node.definition.if_endless
+        why = (
+            "comes back to the same class and arguments"
+            if repeats
+            else f"goes over {MAX_NESTED_CALLS} calls deep"
+        )
+        raise node.place.error(
+            f"this call of `{node.definition.name}` {why}, so the recursion cannot be seen to end; pass to a smaller"
+            " class or a smaller whole number"
+        )
+
+    def _ask(self, node: Python, cls: Concepts) -> Any:
+        if not cls:
+            raise node.place.error(NO_CONCEPT)
+        key = (node.predicate.name, cls)
+        if key not in self._calls:
+            self._calls[key] = self.predicate(node.predicate.name, cls.as_class)
+        return bool(self._calls[key]) if node.type == BOOL else self._calls[key]
 
 
-def _bounded(node: Node, items: Any, total: int) -> Any:
-    if total > MAX_CONCEPTS:
-        raise node.place.error(f"this has more members than the limit of {MAX_CONCEPTS:,}")
-    return items
+def _is_solved_extreme(node: Node) -> bool:
+    return isinstance(node, Extreme) and any(loop.is_solved for loop in node.loops)
 
 
-def _on(node: Node, sets: frozenset[Concept], points: Concept) -> ConceptClass:
-    if not sets:
-        raise node.place.error("this has no concept in it, so it is not a class; test `len(...) > 0` first")
-    return ConceptClass(sets, max(points.union(*sets), default=0) + 1)
+def environment(cls: ConceptClass | Concepts | Family | None, bindings: Env | None = None) -> Env:
+    return {**(bindings or {}), H.id: Concepts.of(cls) if isinstance(cls, ConceptClass) else cls}
 
 
-def _construct(node: Node, args: list[Any]) -> ConceptClass:
-    if node.value == "truncate":
-        from cexsearch.infinite.check.families import truncate
+def arguments(definition: Definition, values: Iterable[Any]) -> Env:
+    return {variable.id: value for variable, value in zip(definition.variables, values, strict=True)}
 
-        return truncate(*args)
-    for arg, value in zip(node.args, args, strict=True):
-        if arg.kind == "number":
-            check_parameter(value, "this", "count", arg.place)
-    return CONSTRUCTIONS[node.value](*args)
+
+def evaluate(node: Node, cls: ConceptClass | Family | None, lookup: Lookup) -> Any:
+    return Evaluator(lookup).value(node, cls)
+
+
+def _remembering(run: Run, node: Node) -> Run:
+    """Keep the last value for as long as the variables that it depends on keep theirs."""
+    ids = tuple(node.free)
+    last: list[Any] = [None, None]
+
+    def remembered(env: Env) -> Any:
+        key = [env[id] for id in ids]
+        if key != last[0]:
+            last[:] = key, run(env)
+        return last[1]
+
+    return remembered
+
+
+def _connective(parts: list[Run], decisive: bool) -> Run:
+    def run(env: Env) -> bool:
+        for part in parts:
+            if bool(part(env)) == decisive:
+                return decisive
+        return not decisive
+
+    return run
+
+
+def _strict(node: Node, parts: list[Run]) -> Run:
+    """An operator that takes the values of all its arguments. Those that cannot fail are spared the `try`."""
+    compute = node.compute
+    if node.total and node.only_compares and len(parts) == 2:
+        left, right = parts
+        return lambda env: compute(left(env), right(env))
+    if node.total and node.type == BOOL and len(parts) == 1:
+        (only,) = parts
+        return lambda env: compute(only(env))
+    return lambda env: _computed(node, [part(env) for part in parts], env)
+
+
+def _computed(node: Node, values: Iterable[Any], env: Env) -> Any:
+    try:
+        return node.compute(*values)
+    except Undefined as why:
+        if isinstance(env.get(H.id), Family) and any(isinstance(value, float) for value in values):
+            raise Undecided(f"`{node.place.text}` has no value here, since part of it is infinite") from None
+        raise node.place.error(str(why)) from None
+
+
+def _truncated(family: Family, n: int) -> Concepts:
+    from cexsearch.infinite.check.families import truncate
+
+    return Concepts.of(truncate(family, n))

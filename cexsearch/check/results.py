@@ -6,16 +6,20 @@ from typing import Any
 from cexsearch.check import evidence
 from cexsearch.check.certificates import Certificates
 from cexsearch.check.checker import Checker
+from cexsearch.check.choices import choices, shown
 from cexsearch.check.claims import Refuted, context_of
-from cexsearch.check.evaluate import evaluate
+from cexsearch.check.evaluate import environment
 from cexsearch.check.lrat import BadProof
-from cexsearch.language.kinds import expect
-from cexsearch.language.limits import check_class
+from cexsearch.language.coercion import expect
+from cexsearch.language.costs import check_class
+from cexsearch.language.operators.calls import Call
 from cexsearch.language.parse import parse, parse_query
+from cexsearch.language.tree import Node
+from cexsearch.language.types import BOOL, NUMBER
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import Undecided
-from cexsearch.model.findings import Finding, to_json
-from cexsearch.model.query import Node
+from cexsearch.model.findings import to_json
+from cexsearch.model.release import code_digest
 from cexsearch.model.results import Result
 
 #: What reading JSON of the wrong shape raises.
@@ -37,13 +41,17 @@ def check_witness(result: Result, predicate: Callable[[str, ConceptClass], Any])
         if not checker.value(query, H):
             raise Refuted("the witness does not satisfy the query")
         if goal := result.objective:
-            reached = checker.value(expect(read(goal.expression), "number"), H)
+            reached = checker.value(expect(read(goal.expression), NUMBER), H)
             if reached != goal.value:
                 raise Refuted("the witness does not have the recorded value of the objective")
         for text, certificate in result.certificates.items():
             if certificate and result.values.get(text) is None:
                 raise Refuted(f"there is a certificate for {text}, but no value")
         gaps = []
+        if result.choices and to_json(result.choices) != to_json(choices(checker, query, environment(H))):
+            if result.versions.get("code") == code_digest():
+                raise Refuted("the choices are not those that the checker makes on the witness")
+            gaps.append("its choices were made by other code")
         for text, value in result.values.items():
             if value is not None:  # None stands for undecided, and claims nothing
                 gaps += _check_value(result, text, read(text), checker)
@@ -54,32 +62,26 @@ def check_witness(result: Result, predicate: Callable[[str, ConceptClass], Any])
 
 def _check_value(result: Result, text: str, node: Node, checker: Checker) -> list[str]:
     value, certificate = result.values[text], result.certificates.get(text)
-    calls: list[evidence.Call] = []
-
-    def noting(name: str, H: Any, args: tuple[Any, ...]) -> Finding:
-        calls.append(evidence.Call(name, H, args, value))
-        return checker.lookup(name, H, args)
-
-    if node.kind == "bool" and not isinstance(value, bool):  # a Python predicate may give a number
-        node = expect(node, "number")
+    if node.type == BOOL and not isinstance(value, bool):  # a Python predicate may give a number
+        node = expect(node, NUMBER)
     gaps = []
     try:
-        found = evaluate(node, result.witness, noting)
+        found = checker.value(node, result.witness)
         if isinstance(found, Sized):  # a class or a set that stands as a condition is recorded by its size
             found = len(found)
         if to_json(found) != value:
             raise Refuted(f"the witness does not have the recorded value of {text}")
     except Undecided as why:  # the query did not depend on it, so nothing was saved to decide it by
         gaps.append(f"the value of {text} could not be decided: {why}")
-        if not calls or not text.startswith(calls[-1].name):
-            return gaps
     if not certificate:
         return gaps
-    if not calls:
+    if not isinstance(node, Call):
         raise Refuted(f"there is a certificate for {text}, which is no name")
     try:
-        # Arguments are evaluated first, so the last call is that of the name itself.
-        right = evidence.holds(calls[-1], certificate)
+        cls, *args = (checker.value(arg, result.witness) for arg in node.args)
+        right = evidence.holds(
+            evidence.Call(node.definition.name, shown(cls), tuple(args), value), certificate
+        )
     except Undecided as why:
         return [*gaps, f"the certificate for {text} could not be checked: {why}"]
     except MALFORMED as error:

@@ -15,7 +15,13 @@ from cexsearch.model.system import require_unix
 #: What a command's first worker imports, while this process imports the rest.
 PRELOAD = {
     **dict.fromkeys(
-        ("find", "refute"), ("cexsearch.search.complete", "cexsearch.search.witness", "pysat.solvers")
+        ("find", "refute"),
+        (
+            "cexsearch.search.defined",
+            "cexsearch.search.complete",
+            "cexsearch.search.witness",
+            "pysat.solvers",
+        ),
     ),
     "analyze": ("cexsearch.search.values",),
     "learn": ("cexsearch.learn.surveys",),

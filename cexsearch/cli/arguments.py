@@ -147,6 +147,13 @@ def _names(sub: ArgumentParser) -> None:
     sub.add_argument(
         "--define", action="append", default=[], metavar="NAME=EXPR", help="a definition of your own"
     )
+    sub.add_argument(
+        "--use",
+        action="append",
+        default=[],
+        metavar="FILE.py",
+        help="a file of definitions, which is never executed",
+    )
     sub.add_argument("--param", action="append", default=[], metavar="NAME=NUMBER")
 
 

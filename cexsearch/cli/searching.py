@@ -94,7 +94,8 @@ def enumerate_classes(args: Namespace) -> int:
 
 def export(args: Namespace) -> int:
     choices = {"break_symmetry": not args.all_witnesses, "timeout": args.timeout, **terminal.names(args)}
-    encoding = cexsearch.encode(args.query, args.points, **choices)
+    with terminal.progress() as progress:
+        encoding = cexsearch.encode(args.query, args.points, progress=progress, **choices)
     if args.decode is not None:
         H = encoding.decode(read_model(_read(args.decode)))
         print(f"found: {text.summary(H)}\n\n{text.picture(H)}")

@@ -20,15 +20,16 @@ GRACE = 0.5
 
 
 def names(args: Namespace) -> dict[str, Any]:
-    """`define` and `params`, from their flags."""
+    """`define`, `params` and `use`, from their flags."""
     for pair in (*args.define, *args.param):
         if "=" not in pair:
             raise InputError(f'write a name, `=` and its meaning, as in "gap=rtd - vc", not {pair!r}')
     given = {"define": args.define, "params": args.param}
-    return {
+    named = {
         key: {a.strip(): b for a, _, b in (pair.partition("=") for pair in pairs)}
         for key, pairs in given.items()
     }
+    return {**named, "use": args.use}
 
 
 @contextmanager

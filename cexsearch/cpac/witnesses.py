@@ -11,7 +11,7 @@ from cexsearch.infinite.check.automata import BUDGET
 from cexsearch.infinite.check.dimensions import labelled
 from cexsearch.infinite.check.sentences import Sentences
 from cexsearch.infinite.smt import decide
-from cexsearch.measure import measure
+from cexsearch.measure import measured
 from cexsearch.model.classes import Concept, ConceptClass, mask_of
 from cexsearch.model.errors import InputError, Undecided
 from cexsearch.model.family import Family
@@ -72,7 +72,7 @@ def witness_or_shatter(H: ConceptClass | Family, k: int) -> Witness | Concept:
     if isinstance(H, Family):
         vc, _ = decide.checked(_on_naturals(H), "vc")
     elif isinstance(H, ConceptClass):
-        vc = measure("vc", H)
+        vc = measured("vc", H)
     else:
         raise InputError(f"expected a ConceptClass or a Family, not {H!r:.60}")
     if vc.value > k:

@@ -6,10 +6,11 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
+from math import inf
 from typing import Any
 
 from cexsearch.encoders.circuit import FALSE, TRUE, Circuit, Unencodable
-from cexsearch.model.arithmetic import COMPARISONS, TooLarge, exact
+from cexsearch.model.arithmetic import TooLarge, exact
 from cexsearch.model.findings import Number
 
 MAX_TABLE = 500_000
@@ -33,7 +34,7 @@ class Amount:
         return -self.from_index(bisect_right(self.values, value))
 
 
-@dataclass
+@dataclass(eq=False)
 class Sum:
     """A constant plus multiples of amounts and of variables (as 0 or 1). Kept so, equal terms cancel."""
 
@@ -47,6 +48,11 @@ class Sum:
         if abs(term) == TRUE:
             return Sum(int(term == TRUE))
         return Sum(0, {term: 1}) if term > 0 else Sum(1, {-term: -1})
+
+    @property
+    def is_finite(self) -> bool:
+        amounts = (term.values for term in self.terms if isinstance(term, Amount))
+        return abs(self.constant) != inf and all(values[0] > -inf and values[-1] < inf for values in amounts)
 
     def times(self, factor: Number) -> Sum:
         return Sum(self.constant * factor, {term: k * factor for term, k in self.terms.items() if factor})
@@ -77,17 +83,19 @@ class Arithmetic:
     def at_most(self, number: Sum, value: Number) -> int:
         return self.amount(number).at_most(value)
 
-    def compare(self, op: str, a: Sum, b: Sum) -> int:
-        if not a.terms and not b.terms:
-            return TRUE if COMPARISONS[op](a.constant, b.constant) else FALSE
-        difference = self.amount(total([a, b.times(-1)]))
-        if op == "<":
-            return -difference.at_least(0)
-        return (
-            difference.at_most(0)
-            if op == "<="
-            else self.c.all([difference.at_most(0), difference.at_least(0)])
+    def below(self, a: Sum, b: Sum, strictly: bool) -> int:
+        if a.is_finite and b.is_finite:
+            difference = self.amount(total([a, b.times(-1)]))
+            return -difference.at_least(0) if strictly else difference.at_most(0)
+        # Some value t has a below it, and b at it or above.
+        low, high = self.amount(a), self.amount(b)
+        return self.c.any(
+            self.c.all([high.at_least(t), -low.at_least(t) if strictly else low.at_most(t)])
+            for t in high.values
         )
+
+    def equal(self, a: Sum, b: Sum) -> int:
+        return self.c.all([self.below(a, b, strictly=False), self.below(b, a, strictly=False)])
 
     def amount(self, number: Sum) -> Amount:
         if not number.terms:
@@ -157,13 +165,24 @@ class Arithmetic:
         return Sum.of(best).times(sign)
 
     def choose(self, condition: int, yes: Sum, no: Sum) -> Sum:
+        if not (yes.is_finite and no.is_finite):
+            return self.extreme([(condition, yes), (-condition, no)], greatest=True)
         return total([self.guarded(condition, yes), self.guarded(-condition, no)])
+
+    def added(self, parts: list[Sum]) -> Sum:
+        """Infinite numbers do not cancel, so each is added by a table."""
+        result = total(part for part in parts if part.is_finite)
+        for part in parts:
+            if not part.is_finite:
+                result = self._tabled("+", result, part)
+        return result
 
     def guarded(self, guard: int, number: Sum) -> Sum:
         """The number if the guard holds, and else 0."""
         if guard == TRUE:
             return number
-        if any(isinstance(term, Amount) for term in number.terms) or len(number.terms) > 1:
+        is_simple = len(number.terms) <= 1 and not any(isinstance(term, Amount) for term in number.terms)
+        if not (is_simple and number.is_finite):
             return self.extreme([(guard, number), (-guard, Sum())], greatest=True)
         parts = [
             Sum.of(self.c.all([guard, term])).times(k)
@@ -180,19 +199,22 @@ class Arithmetic:
         ]
 
     def apply(self, op: str, x: Sum, y: Sum) -> Sum:
+        if op in ("min", "max"):
+            return self.extreme([(TRUE, x), (TRUE, y)], greatest=op == "max")
+        if not (x.is_finite and y.is_finite):
+            return self._tabled(op, x, y)
         if op in ("+", "-"):
             return total([x, y.times(1 if op == "+" else -1)])
-        if not x.terms and not y.terms:
-            return Sum(_total(op, x.constant, y.constant))
         if op == "*" and not (x.terms and y.terms):
             return x.times(y.constant) if x.terms else y.times(x.constant)
         if op == "/" and not y.terms:
-            return x.times(_total(op, 1, y.constant))
-        if op in ("min", "max"):
-            return self.extreme([(TRUE, x), (TRUE, y)], greatest=op == "max")
+            return x.times(or_zero(op, 1, y.constant))
+        return self._tabled(op, x, y)
+
+    def _tabled(self, op: str, x: Sum, y: Sum) -> Sum:
         a, b = self.amount(x), self.amount(y)
         _afford(a, b)
-        table = [[_total(op, u, v) for v in b.values] for u in a.values]
+        table = [[or_zero(op, u, v) for v in b.values] for u in a.values]
         return Sum.of(
             Amount(sorted({w for row in table for w in row}), lambda t: self._where(a, b, table, t))
         )
@@ -232,7 +254,7 @@ def _scaled(a: Amount, k: Number, shift: Number = 0) -> Amount:
     return Amount(rising, lambda t: -a.from_index(len(rising) - bisect_left(rising, t)))
 
 
-def _total(op: str, a: Number, b: Number) -> Any:
+def or_zero(op: str, a: Number, b: Number) -> Any:
     """The search has made sure that no class reaches an undefined value, so any number will do for one."""
     try:
         return exact(op, a, b)

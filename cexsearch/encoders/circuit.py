@@ -7,17 +7,32 @@ no clauses are known, the literal has a check instead, which looks at each model
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Protocol
 
 from cexsearch.model.errors import InputError
 
+Literal = int
 TRUE, FALSE = 1, -1
 MAX_VARIABLES = 6_000_000
 
-Clause = Sequence[int]
+Clause = Sequence[Literal]
 #: Gives the clauses that hold when a literal is true.
 Rule = Callable[[], Iterable[Clause]]
+
+
+class Rows(Protocol):
+    """Very many conjunctions of one length, with no constant in them."""
+
+    @property
+    def literals(self) -> list[Literal]:
+        """Each literal that comes in them, once."""
+
+    def listed(self) -> list[list[Literal]]: ...
+
+    def denied(self, *more: Literal) -> list[list[Literal]]:
+        """For each row, the clause that it is false, with these literals added."""
 
 
 class Model:
@@ -47,9 +62,13 @@ class Circuit:
         self.concepts: dict[int, int] = {}
         self.checks: dict[int, Check] = {}
         self.rules: dict[int, Rule] = {}
+        #: What has been built in it, for others to use again.
+        self.shared: dict[Any, Any] = {}
+        self._no_row: dict[int, Rows] = {}
         self._inputs: dict[int, tuple[int, ...]] = {}
         self._gates: dict[tuple[int, ...], int] = {}
-        self._uses = Counter[int]()
+        #: How many gates take each variable as an input.
+        self._uses = defaultdict[int, int](int)
         self._exact: set[int] = set()
         self._true, self._false = {TRUE}, {FALSE}
         self._defined = {TRUE, FALSE}
@@ -79,7 +98,8 @@ class Circuit:
             return self.settled(gate)
         gate = self._gates[inputs] = self.fresh()
         self._inputs[gate] = inputs
-        self._uses.update(inputs)
+        for part in inputs:
+            self._uses[abs(part)] += 1
         return gate
 
     def any(self, literals: Iterable[int]) -> int:
@@ -101,10 +121,41 @@ class Circuit:
         self.rules |= {literal: if_true, -literal: if_false}
         return literal
 
+    def some_row(self, rows: Rows) -> Literal:
+        """One of the conjunctions holds. Denying that takes no gates."""
+        literal = self.ruled(lambda: [[self.all(row) for row in rows.listed()]], rows.denied)
+        self._no_row[-literal] = rows
+        return literal
+
+    def _deny_rows(self, owner: Literal, rows: Rows) -> None:
+        """As `_emit` would for each row, but at once."""
+        for literal in rows.literals:
+            self._define(-literal)
+        if any(-literal in self._doubtful for literal in rows.literals):
+            for clause in rows.denied():
+                self._emit(owner, clause)
+        else:
+            self.clauses += rows.denied() if owner == TRUE else rows.denied(-owner)
+
     def explain(self, literal: int, rule: Rule) -> int:
         """Give one side of a checked literal clauses in place of its check."""
         self.rules[literal] = rule
         del self.checks[literal]
+        return literal
+
+    def explain_if_possible(self, literal: int, rule: Rule) -> int:
+        """The same, for a rule that is tried when the literal is first used, and may be `Unencodable`."""
+        for_the_check = self.rules[literal]
+
+        def clauses() -> Iterable[Clause]:
+            try:
+                found = rule()
+            except Unencodable:
+                return for_the_check()
+            del self.checks[literal]
+            return found
+
+        self.rules[literal] = clauses
         return literal
 
     def require(self, literal: int) -> None:
@@ -113,15 +164,14 @@ class Circuit:
         if literal in self._inputs and literal not in self._exact and literal not in self._defined:
             for part in self._inputs[literal]:
                 self.require(part)
+        elif literal in self._no_row and literal not in self._defined:
+            self._defined.add(literal)
+            self._deny_rows(TRUE, self._no_row[literal])
         else:
             self.add(self._spread(literal))
         self._true.add(literal)
         self._false.add(-literal)
-        if (
-            literal in self._defined
-            or -literal in self._defined
-            or self._uses[literal] + self._uses[-literal] > 1
-        ):
+        if literal in self._defined or -literal in self._defined or self._uses[abs(literal)] > 1:
             self.clauses.append([literal])
 
     def add(self, clause: Clause) -> None:
@@ -140,23 +190,24 @@ class Circuit:
         """The clause that says that an `and` gate is false."""
         clause = []
         for part in self._inputs[gate]:
-            clause += self._spread(-part) if self._uses[part] + self._uses[-part] == 1 else [-part]
+            clause += self._spread(-part) if self._uses[abs(part)] == 1 else [-part]
         return clause
 
     def _define(self, literal: int) -> None:
         if literal in self._defined:
             return
         self._defined.add(literal)
-        if literal in self.checks:
-            self._doubtful[literal] = []
-        if literal in self.rules:
-            for clause in self.rules[literal]():
+        if literal in self._no_row:
+            self._deny_rows(literal, self._no_row[literal])
+        elif literal in self.rules:
+            clauses = self.rules[literal]()
+            if literal in self.checks:
+                self._doubtful[literal] = []
+            for clause in clauses:
                 self._emit(literal, clause)
         elif literal in self._inputs:
             for part in self._inputs[literal]:
-                self._emit(
-                    literal, self._spread(part) if self._uses[part] + self._uses[-part] == 1 else [part]
-                )
+                self._emit(literal, self._spread(part) if self._uses[abs(part)] == 1 else [part])
         elif -literal in self._inputs:
             self._emit(literal, self._parts(-literal))
         if abs(literal) in self._exact:
@@ -166,7 +217,8 @@ class Circuit:
         """Add that the owner implies the clause."""
         if TRUE in clause:
             return
-        clause = [literal for literal in clause if literal != FALSE]
+        if FALSE in clause:
+            clause = [literal for literal in clause if literal != FALSE]
         for literal in clause:
             if literal not in self._defined:
                 self._define(literal)

@@ -1,59 +1,89 @@
 """A whole formula: the universe that suits a query, the query's clauses, and symmetry breaking."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from itertools import combinations, pairwise
+from itertools import pairwise
 from math import comb
 from typing import Literal
 
-from cexsearch.check.evaluate import Lookup, evaluate, members
 from cexsearch.encoders.circuit import FALSE, TRUE, Circuit, Model
-from cexsearch.encoders.moves import Move
-from cexsearch.encoders.queries import Encoder
-from cexsearch.encoders.symmetry import Invariance, lex_leader
-from cexsearch.encoders.universes import Listed, Matrix, Universe, bit, submasks
+from cexsearch.encoders.expressions import Encoder
+from cexsearch.encoders.sets import subsets_of
+from cexsearch.encoders.setting import Setting
+from cexsearch.encoders.symmetry import lex_leader
+from cexsearch.encoders.universes import Listed, Mask, Matrix, Universe, bit, submasks
+from cexsearch.language.operators.logic import And, Not, conjuncts
+from cexsearch.language.operators.loops import Exists
+from cexsearch.language.operators.sets import In, Len, Subset
+from cexsearch.language.tree import FALLS, Const, H, Node, number
 from cexsearch.model.classes import ConceptClass, mask_of, points_of
 from cexsearch.model.errors import InputError
-from cexsearch.model.query import H, Node, conjuncts, measured
+from cexsearch.model.moves import Move
+from cexsearch.passes.bounds import SIZE, upper_bound
+from cexsearch.passes.shapes import tests_of
+from cexsearch.passes.symmetry import Invariance
+from cexsearch.passes.trends import trend
 
 MAX_CANDIDATES = 1 << 14
 MAX_WIDE_POINTS, MAX_WIDE_SIZE = 256, 64
 #: Past this many points, a class of so few concepts is better off as a matrix.
 NARROW_POINTS, FEW_CONCEPTS = 10, 12
 
+#: The most patterns that symmetry is broken on.
+MAX_SAMPLES = 200_000
+
 Order = Literal["patterns", "concepts"] | None
 
 
-def upper_bound(query: Node, name: str) -> int | None:
-    """The least k for which `name <= k` is a conjunct."""
-    bounds = (part.args for part in conjuncts(query) if part.op == "<=")
-    return min(
-        (int(k.value) for number, k in bounds if number == measured(name) and k.op == "const"), default=None
-    )
+def chooses_the_universe(part: Node) -> bool:
+    """Whether this conjunct is one that `candidates` looks at."""
+    return upper_bound(part, SIZE) is not None or _around(part) is not None or _on_sizes(part) is not None
 
 
-def _fixed(query: Node, name: str, n: int, lookup: Lookup) -> list[object]:
-    """The argument of each conjunct `name(...)` about H, where it does not depend on H."""
-    calls = (part.args for part in conjuncts(query) if part.op == "property" and part.value == name)
-    blank = ConceptClass([()], n)
-    return [evaluate(arg, blank, lookup) for cls, arg in calls if cls == H and not arg.uses_class]
+def _around(part: Node) -> set[Mask] | None:
+    """C, for the conjunct `H <= C`."""
+    match part:
+        case Subset(inner, Const(concepts)) if inner == H:
+            return set(map(mask_of, concepts))
+    return None
 
 
-def candidates(query: Node, n: int, lookup: Lookup) -> list[int] | None:
+def _inside(query: Node) -> Iterator[Mask]:
+    """The concepts that a conjunct puts in H."""
+    for part in conjuncts(query):
+        match part:
+            case Subset(Const(concepts), outer) if outer == H:
+                yield from map(mask_of, concepts)
+            case In(Const(concept), outer) if outer == H:
+                yield mask_of(concept)
+
+
+def _on_sizes(part: Node) -> Callable[[int], Node] | None:
+    """For a conjunct that speaks only of the size of each concept: the statement that a size is ruled out."""
+    if not (isinstance(part, Not) and isinstance(some := part.part, Exists) and len(some.loops) == 1):
+        return None
+    loop, ruled_out = some.loops[0], And(*tests_of(some))
+    if loop.over != H or ruled_out.replace(Len(loop.variable), number(0)).free or ruled_out.may_fail:
+        return None
+    return lambda size: ruled_out.replace(Len(loop.variable), number(size))
+
+
+def candidates(query: Node, n: int, setting: Setting) -> list[Mask] | None:
     """The concepts that the query's conjuncts leave possible, or None if the class is to be a matrix."""
-    sizes, size = _fixed(query, "uniform", n, lookup), upper_bound(query, "size")
-    if bounds := [set(map(mask_of, members(C))) for C in _fixed(query, "within", n, lookup)]:
+    parts, size = conjuncts(query), upper_bound(query, SIZE)
+    rules = [rule for part in parts if (rule := _on_sizes(part))]
+    sizes = [k for k in range(n + 1) if not any(setting.evaluator.value(rule(k), None) for rule in rules)]
+    if bounds := [masks for part in parts if (masks := _around(part)) is not None]:
         masks = set.intersection(*bounds)
         if len(masks) <= MAX_CANDIDATES:
-            return sorted(h for h in masks if not h >> n and all(h.bit_count() == k for k in sizes))
-    if n > NARROW_POINTS and size is not None and size <= FEW_CONCEPTS and n <= MAX_WIDE_POINTS:
+            return sorted(h for h in masks if not h >> n and h.bit_count() in sizes)
+    if NARROW_POINTS < n <= MAX_WIDE_POINTS and size is not None and size <= FEW_CONCEPTS:
         return None
-    for k in sizes:
-        if isinstance(k, int) and k >= 0 and n <= MAX_WIDE_POINTS and comb(n, k) <= MAX_CANDIDATES:
-            return sorted(map(mask_of, combinations(range(n), k)))
-    if 1 << n <= MAX_CANDIDATES:
+    if not rules and 1 << n <= MAX_CANDIDATES:
         return list(range(1 << n))
+    if n <= MAX_WIDE_POINTS and sum(comb(n, k) for k in sizes) <= MAX_CANDIDATES:
+        return sorted(h for k in sizes for h in subsets_of((1 << n) - 1, k))
     if size is not None and size <= MAX_WIDE_SIZE and n <= MAX_WIDE_POINTS:
         return None
     raise InputError(
@@ -68,41 +98,52 @@ class Formula:
     with a `group` just those that the group fixes."""
 
     def __init__(
-        self, query: Node, n: int, lookup: Lookup, order: Order = "patterns", group: Sequence[Move] = ()
+        self, query: Node, n: int, setting: Setting, order: Order = "patterns", group: Sequence[Move] = ()
     ) -> None:
-        self.query, self.n, self.c = query, n, Circuit()
-        self.U = self._universe(lookup, group)
+        self.query, self.n, self.c, self.facts = query, n, Circuit(), setting.facts
+        self.U = U = self._universe(setting, group)
         #: The variables that make up the class.
         self.unknowns = list(range(TRUE + 1, self._last_unknown + 1))
-        encoder = Encoder(self.U, lookup)
-        self.c.require(literal := self.c.any(guard for guard, _ in self.U.rows))
-        # Bounds come first, as what they settle need not be built for the rest.
-        for part in sorted(
-            conjuncts(query), key=lambda part: part.op != "<=" or part.args[0] != measured("vc")
-        ):
+        encoder, scope = Encoder(self.c, setting), self.facts.on(n)
+        self.c.require(literal := self.c.any(guard for guard, _ in U.rows))
+        U.has_a_concept = True
+        #: The sizes of the sets on which the query's upper limits forbid patterns.
+        self._forbidding: list[int] = []
+        # Upper limits on the trace come first, as what they settle need not be built for the rest.
+        parts = conjuncts(query)
+        limits = [part for part in parts if part.is_costly and trend(self.facts, part, scope) == FALLS]
+        for part in sorted(parts, key=lambda part: part.may_fail or part not in limits):
             if literal != FALSE:
-                self.c.require(literal := encoder.literal(part, {}))
+                self.c.require(literal := encoder.literal(part, {H.id: U}))
+                if isinstance(U, Listed):
+                    self._note_sizes(U, is_a_limit=part in limits)
         #: The literals that symmetry is broken on, most significant first.
         self.order: list[int] = []
         if order and not group and literal != FALSE:
             self.break_symmetry(order)
         self._encoded = len(self.c.clauses)
 
+    def _note_sizes(self, U: Listed, is_a_limit: bool) -> None:
+        sizes = {A.bit_count() for A in U.asked} - {0}
+        if is_a_limit and sizes and max(sizes) < U.n:
+            self._forbidding.append(max(sizes))
+        U.asked.clear()
+
     @cached_property
     def digest(self) -> str:
         """The hash of the clauses before any refinement."""
         return hashlib.sha256(repr(self.c.clauses[: self._encoded]).encode()).hexdigest()
 
-    def _universe(self, lookup: Lookup, group: Sequence[Move]) -> Universe:
-        c, n, size = self.c, self.n, upper_bound(self.query, "size")
-        masks = candidates(self.query, n, lookup)
+    def _universe(self, setting: Setting, group: Sequence[Move]) -> Universe:
+        c, n, size = self.c, self.n, upper_bound(self.query, SIZE)
+        masks = candidates(self.query, n, setting)
         if masks is None:
             rows = [tuple(c.fresh() for _ in range(n)) for _ in range(max(1, size or 0))]
             self._last_unknown = c.variables
             for upper, lower in pairwise(rows):
                 lex_leader(c, upper, lower, None)
             return Matrix(c, n, [(TRUE, row) for row in rows])
-        literals = {mask_of(h): TRUE for C in _fixed(self.query, "contains", n, lookup) for h in members(C)}
+        literals = dict.fromkeys(_inside(self.query), TRUE)
         for h in masks:
             if h not in literals:
                 literals |= dict.fromkeys({h, *(move.concept(h) for move in group)}, c.fresh())
@@ -115,30 +156,22 @@ class Formula:
     def break_symmetry(self, order: Order, flips: bool = True) -> None:
         """Once for a formula at most: two orders together can exclude a whole orbit."""
         assert not self.order
-        U, invariance = self.U, Invariance(self.query, self.n)
-        invariance.flips &= flips
+        U, invariance = self.U, Invariance(self.facts, self.query, self.n)
         if isinstance(U, Matrix):
-            self._sort_columns(U, invariance.allows)
+            self._sort_columns(U, lambda move: (flips or not move.flips) and invariance.allows(move))
             return
         assert isinstance(U, Listed)
         # Solvers branch on which patterns are missing, so that is where an order prunes most, unless there
         # are no more concepts to choose from than sets to miss a pattern on.
-        d = upper_bound(self.query, "vc") if order == "patterns" else None
-        on_patterns = d is not None and 0 <= d < U.n and comb(U.n, d + 1) < min(len(U.members), 100_000 >> d)
-        samples = (
-            [(A, p) for A in sorted(U.all_sets(d + 1), key=points_of) for p in submasks(A)[::-1]]
-            if d is not None and on_patterns
-            else []
-        )
+        k = min(self._forbidding, default=0) if order == "patterns" else 0
+        samples = []
+        if k and comb(U.n, k) < min(len(U.members), MAX_SAMPLES >> k):
+            samples = [(A, p) for A in sorted(U.all_sets(k), key=points_of) for p in submasks(A)[::-1]]
         samples += [(U.full, h) for h in U.members]
 
-        def word(move: Move | None) -> list[int]:
-            images = (move.sample(*sample) for sample in samples) if move else samples
-            return [U.seen(A, p) for A, p in images]
-
-        self.order = word(None)
-        for move in invariance.moves():
-            lex_leader(self.c, self.order, word(move))
+        self.order = [U.seen(A, p) for A, p in samples]
+        for move in invariance.moves(flips):
+            lex_leader(self.c, self.order, (U.seen(*move.sample(A, p)) for A, p in samples))
 
     def _sort_columns(self, U: Matrix, allows: Callable[[Move], bool]) -> None:
         """The order is row by row, as it is for sorting the rows."""

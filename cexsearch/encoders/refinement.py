@@ -1,45 +1,69 @@
 """Literals with no clauses behind them. Each wrong candidate is answered with a clause that excludes it, and
 as much else as monotonicity allows."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, lru_cache, partial
 
-from cexsearch.encoders.circuit import Model
-from cexsearch.encoders.moves import Move, move_class, orbit
+from cexsearch.encoders.circuit import Circuit, Literal, Model
 from cexsearch.encoders.universes import Listed, Universe
-from cexsearch.model.classes import ConceptClass
+from cexsearch.language.tree import FALLS
+from cexsearch.language.values import Concepts
+from cexsearch.model.classes import points_of
 from cexsearch.model.errors import InputError
+from cexsearch.model.moves import Move, move_class, orbit
 
 #: The most concepts tried when a candidate is grown.
 MAX_GROWTH = 300
 #: The most literals in the symmetric copies of one clause.
 MAX_COPIES = 6_000
 
-Truth = Callable[[ConceptClass], bool]
+Truth = Callable[[Concepts], bool]
+#: `lemmas(claim, model)` is the check of a literal, for a model in which it is `claim`.
+Lemmas = Callable[[bool, Model], list[list[Literal]]]
 #: Given concepts on which a statement has some truth value, more concepts on which it has the same.
 Grow = Callable[[set[int]], set[int]]
 
 
-def checked(U: Universe, lemmas: Callable[[bool, Model], list[list[int]]]) -> int:
-    """A literal about U. `lemmas(claim, model)` is its check, for a model in which it is `claim`."""
-    c = U.c
-    read = {literal for guard, h in U.lines for literal in (guard, *(() if isinstance(h, int) else h))}
-    # A check reads the class from the model, so these must have their true values there.
-    both_ways = [[literal, -literal] for literal in read if not c.is_free(literal)]
-    literal = c.ruled(lambda: both_ways, lambda: both_ways)
+def literals_in(U: Universe) -> list[Literal]:
+    """Those that say what the class is."""
+    return [literal for guard, h in U.lines for literal in (guard, *(() if isinstance(h, int) else h))]
+
+
+def checked(c: Circuit, inputs: Callable[[], Iterable[Literal]], lemmas: Lemmas) -> Literal:
+    """A literal with a check, which reads these inputs from the model."""
+
+    def both_ways() -> list[list[Literal]]:
+        """So that the inputs have their true values there."""
+        return [[literal, -literal] for literal in sorted(set(inputs())) if not c.is_free(literal)]
+
+    literal = c.ruled(both_ways, both_ways)
     c.checks |= {literal: partial(lemmas, True), -literal: partial(lemmas, False)}
     return literal
 
 
-def oracle(
-    U: Universe, truth: Truth, trend: int = 0, moves: Sequence[Move] = (), grow: Grow | None = None
-) -> int:
-    """A literal for any statement about the class, given its trend and moves that leave it unchanged."""
+@lru_cache(maxsize=1 << 16)
+def _concept(mask: int) -> frozenset[int]:
+    return frozenset(points_of(mask))
 
-    def lemmas(claim: bool, model: Model) -> list[list[int]]:
+
+def class_of(masks: Iterable[int], n: int) -> Concepts:
+    return Concepts(map(_concept, masks), n)
+
+
+def oracle(
+    U: Universe,
+    truth: Truth,
+    trend: int | None = None,
+    moves: Callable[[], Sequence[Move]] = tuple,
+    grow: Grow | None = None,
+) -> Literal:
+    """A literal for any statement about the class, given its trend and moves that leave it unchanged."""
+    moves = cache(moves)
+
+    def lemmas(claim: bool, model: Model) -> list[list[Literal]]:
         def wrong(masks: set[int]) -> bool:
             try:
-                return bool(masks) and truth(ConceptClass.from_masks(masks, U.n)) != claim
+                return truth(class_of(masks, U.n)) != claim
             except (
                 InputError
             ):  # undefined here, so the query does not look at it; if it does, the checker says so
@@ -48,24 +72,26 @@ def oracle(
         masks = set(U.decode(model))
         if not wrong(masks):
             return []
-        if trend == 0:
-            return [[*(-U.has(h) for h in masks), *U.beyond(masks)]]
-        if claim == (trend < 0):  # every larger class is wrong too
+        if not (trend and masks):
+            copies = _copies(U, masks, moves(), len(U.rows))
+            return [[*(-U.has(h) for h in sorted(copy)), *U.beyond(set(copy))] for copy in copies]
+        if claim == (trend == FALLS):  # every larger class is wrong too
             for h in sorted(masks):
-                if wrong(masks - {h}):
+                if len(masks) > 1 and wrong(masks - {h}):
                     masks.remove(h)
-            return [[-U.has(h) for h in copy] for copy in _copies(U, masks, moves, len(masks))]
-        if grow and claim:
+            return [[-U.has(h) for h in copy] for copy in _copies(U, masks, moves(), len(masks))]
+        # Every smaller class is wrong too.
+        if grow:
             masks = grow(masks)
         elif isinstance(U, Listed):
             for h in [h for h in U.members if h not in masks][:MAX_GROWTH]:
                 if wrong(masks | {h}):
                     masks.add(h)
-        return [U.beyond(set(copy)) for copy in _copies(U, masks, moves, len(U.rows))]
+        return [U.beyond(set(copy)) for copy in _copies(U, masks, moves(), len(U.rows))]
 
-    return checked(U, lemmas)
+    return checked(U.c, partial(literals_in, U), lemmas)
 
 
 def _copies(U: Universe, masks: set[int], moves: Sequence[Move], length: int) -> list[frozenset[int]]:
     usable = moves if isinstance(U, Listed) and not U.group else ()
-    return orbit(frozenset(masks), usable, move_class, max(1, MAX_COPIES // length))
+    return orbit(frozenset(masks), usable, move_class, max(1, MAX_COPIES // max(1, length)))

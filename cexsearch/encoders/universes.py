@@ -12,11 +12,13 @@ from itertools import combinations
 from math import comb
 from typing import Any
 
-from cexsearch.encoders.circuit import FALSE, TRUE, Circuit, Model, Unencodable
-from cexsearch.encoders.moves import Move
+from cexsearch.encoders.circuit import FALSE, TRUE, Circuit, Literal, Model, Unencodable
 from cexsearch.model.classes import mask_of, points_of
+from cexsearch.model.moves import Move
 
-Bits = int | tuple[int, ...]
+#: A set of points: bit x stands for the point x.
+Mask = int
+Bits = Mask | tuple[Literal, ...]
 
 
 def bit(A: Bits, x: int) -> int:
@@ -31,13 +33,15 @@ def width(*sets: Bits) -> int:
 
 def bits_of(literals: Iterable[int]) -> Bits:
     row = tuple(literals)
-    fixed = all(abs(literal) == TRUE for literal in row)
+    fixed = {TRUE, FALSE}.issuperset(row)
     return mask_of(x for x, literal in enumerate(row) if literal == TRUE) if fixed else row
 
 
 def same(c: Circuit, A: Bits, B: Bits) -> int:
     if isinstance(A, int) and isinstance(B, int):
         return TRUE if A == B else FALSE
+    if isinstance(A, tuple) and isinstance(B, int):
+        return FALSE if B >> len(A) else c.all([a if B >> x & 1 else -a for x, a in enumerate(A)])
     return c.all(c.iff(bit(A, x), bit(B, x)) for x in range(width(A, B)))
 
 
@@ -60,6 +64,10 @@ class Universe(ABC):
     budget = 4_000_000
     #: The class is the sets whose guards hold. A set may come twice.
     lines: Sequence[tuple[int, Bits]]
+    #: Whether the formula says that it has a concept.
+    has_a_concept = False
+    #: The moves that fix it. Then a statement that they leave unchanged need look at one set of each orbit.
+    group: Sequence[Move] = ()
 
     def __init__(self, c: Circuit, n: int, limit: int) -> None:
         """`limit` bounds the number of concepts."""
@@ -67,9 +75,21 @@ class Universe(ABC):
         self.full = (1 << n) - 1
         #: What has been encoded about this class, to be used again.
         self.known: dict[Any, Any] = {}
+        #: For a `given` part of a class: that class, and the sample that the part shows.
+        self.part_of: tuple[Universe, Mask, Mask] = (self, 0, 0)
 
     @abstractmethod
-    def seen(self, A: int, p: int) -> int: ...
+    def seen(self, A: Mask, p: Mask) -> Literal:
+        """Some concept shows p on A, where p is a part of A, and A of the points."""
+
+    def shows(self, A: Mask, p: Mask) -> Literal:
+        """The same for any A and p."""
+        A &= self.full
+        return FALSE if p & ~A else self.seen(A, p)
+
+    @cached_property
+    def is_fixed(self) -> bool:
+        return all(guard == TRUE and isinstance(h, int) for guard, h in self.lines)
 
     @abstractmethod
     def has(self, A: Bits) -> int:
@@ -118,32 +138,46 @@ class Listed(Universe):
     """A literal for each possible concept. With a `group`, each orbit must have one literal."""
 
     def __init__(
-        self, c: Circuit, n: int, members: dict[int, int], limit: int, group: Sequence[Move] = ()
+        self, c: Circuit, n: int, members: dict[Mask, Literal], limit: int, group: Sequence[Move] = ()
     ) -> None:
         self.members = {h: literal for h, literal in members.items() if literal != FALSE}
         super().__init__(c, n, min(limit, len(self.members)))
         self.group, self.lines = group, self.rows
-        self._seen: dict[int, int] = {}
+        #: The sets on which something other than a trace variable has asked for a pattern.
+        self.asked: set[Mask] = set()
+        self._seen: dict[int, Literal] = {}
         self._towards_least: dict[int, tuple[int, list[tuple[Callable[[int], int], int]]]] = {}
         self._traces: dict[int, dict[int, list[int]]] = {}
 
     def member(self, h: int) -> int:
         return self.members.get(h, FALSE)
 
-    def seen(self, A: int, p: int) -> int:
+    def seen(self, A: Mask, p: Mask) -> Literal:
+        self.asked.add(A)
+        return self._seen.get(A << self.n | p) or self._trace_variable(A, p)
+
+    def _trace_variable(self, A: Mask, p: Mask) -> Literal:
+        """Where most concepts are possible, each is the `or` of two on one more point."""
         key = A << self.n | p
         if (literal := self._seen.get(key)) is None:
             if self.full == A:
                 literal = self.member(p)
+            elif not A and self.has_a_concept:
+                literal = TRUE
             elif self.group and (least := self._least_image(A, p)) != (A, p):
-                literal = self.seen(*least)
-            elif len(self.members) * 8 > self.full:
-                x = ~A & (A + 1)
-                literal = self.c.exact(self.c.any([self.seen(A | x, p), self.seen(A | x, p | x)]))
+                literal = self._trace_variable(*least)
+            elif self.is_dense:
+                x = ~A & (A + 1)  # the first point outside A
+                halves = [self._trace_variable(A | x, p), self._trace_variable(A | x, p | x)]
+                literal = self.c.exact(self.c.any(halves))
             else:
                 literal = self.c.exact(self.c.any(self._trace(A).get(p, ())))
             self._seen[key] = literal
         return literal
+
+    @cached_property
+    def is_dense(self) -> bool:
+        return len(self.members) * 8 > self.full
 
     def _least_image(self, A: int, p: int) -> tuple[int, int]:
         if A not in self._towards_least:
@@ -180,6 +214,33 @@ class Listed(Universe):
     def subclass(self) -> Listed:
         """A second unknown class. The caller says that it lies inside this one."""
         return Listed(self.c, self.n, {h: self.c.fresh() for h in self.members}, self.limit)
+
+
+class Derived(Listed):
+    """A class whose trace is that of others, so that it needs no trace variables, and lists its concepts only
+    when it must."""
+
+    def __init__(
+        self,
+        like: Listed,
+        n: int,
+        limit: int,
+        seen: Callable[[Mask, Mask], Literal],
+        members: Callable[[], dict[Mask, Literal]],
+    ) -> None:
+        Universe.__init__(self, like.c, n, limit)
+        self._seen_by, self._list, self.is_dense = seen, members, like.is_dense
+
+    def seen(self, A: Mask, p: Mask) -> Literal:
+        return self._seen_by(A, p)
+
+    @cached_property
+    def members(self) -> dict[Mask, Literal]:  # type: ignore[override]
+        return {h: literal for h, literal in self._list().items() if literal != FALSE}
+
+    @property
+    def lines(self) -> list[tuple[Literal, Mask]]:  # type: ignore[override]
+        return self.rows
 
 
 class Matrix(Universe):
@@ -225,9 +286,15 @@ class Matrix(Universe):
 
 def collect(c: Circuit, n: int, lines: Sequence[tuple[int, Bits]], limit: int | None = None) -> Universe:
     """The class of the sets whose guards hold."""
-    guards: dict[int, list[int]] = {}
+    guards: dict[Mask, list[Literal]] = {}
     for guard, h in lines:
         if not isinstance(h, int):
             return Matrix(c, n, lines)
         guards.setdefault(h, []).append(guard)
-    return Listed(c, n, {h: c.any(guards[h]) for h in guards}, limit or len(guards))
+    members = {h: c.any(guards[h]) for h in guards}
+    # Equal classes are one object, so that calls on them are seen to be equal.
+    key = (n, frozenset(item for item in members.items() if item[1] != FALSE))
+    if key not in c.shared:
+        c.shared[key] = Listed(c, n, members, limit or len(members))
+    universe: Universe = c.shared[key]
+    return universe

@@ -6,12 +6,14 @@ they might stand.
 """
 
 from collections.abc import Callable
+from functools import partial
 from itertools import islice, permutations
 
 from cexsearch.encoders.circuit import Clause, Model
-from cexsearch.encoders.refinement import Truth, checked
+from cexsearch.encoders.refinement import Truth, checked, literals_in
 from cexsearch.encoders.universes import Matrix, Universe, bit
-from cexsearch.model.classes import ConceptClass, mask_of
+from cexsearch.language.values import Concepts
+from cexsearch.model.classes import mask_of
 
 MAX_PLACEMENTS = 2_000
 
@@ -32,7 +34,7 @@ def on_few_points(U: Matrix, span: int, encode: Callable[[Universe], int], truth
     def forbid(_: bool, model: Model) -> list[list[int]]:
         def offends(rows: list[int], columns: list[int]) -> bool:
             concepts = [[j for j, x in enumerate(columns) if model[bit(U.lines[i][1], x)]] for i in rows]
-            return bool(rows and columns) and truth(ConceptClass(concepts, len(columns)))
+            return bool(rows and columns) and truth(Concepts(map(frozenset, concepts), len(columns)))
 
         rows, columns = [i for i, (guard, _) in enumerate(U.lines) if model[guard]], list(range(U.n))
         if not offends(rows, columns):
@@ -51,4 +53,4 @@ def on_few_points(U: Matrix, span: int, encode: Callable[[Universe], int], truth
             clauses.add(tuple(sorted(-U.column(sorted(place), q) for q in shown)))
         return [list(clause) for clause in sorted(clauses)]
 
-    return c.explain(checked(U, forbid), pick)
+    return c.explain(checked(c, partial(literals_in, U), forbid), pick)

@@ -2,12 +2,20 @@
 
 from collections.abc import Collection, Iterable
 
-from cexsearch.model.query import H, Node
+from cexsearch.language.operators.calls import Call
+from cexsearch.language.tree import H, Node
+from cexsearch.language.types import FAMILY
 
 #: Stands for `fes` with a parameter, which has a rule of its own.
 GRADED = "fes(k)"
 #: Strongest first. `ues` and `des` are one link.
 CHAIN = ("ees", "ues", "des", "nonuniform", "fes")
+#: Without parameters, these differ from `ees` only on infinite classes.
+LIMIT_NOTIONS = CHAIN[1:]
+SAME_WHEN_FINITE = (
+    "On a finite class `fes`, `nonuniform`, `des`, `ues` and `ees` coincide: take F to be the whole exterior,"
+    " and the concept that avoids it is CLOS(S). Only an infinite class can tell them apart."
+)
 UNREVIEWED = "a rule that is not peer reviewed"
 
 
@@ -16,11 +24,11 @@ def asked_of_families(roots: Iterable[Node], *, unknown_is_family: bool) -> set[
     names = set()
     for root in roots:
         for node in root.walk():
-            if node.op != "property":
+            if not (isinstance(node, Call) and node.definition.in_library):
                 continue
-            subject, *parameters = node.args
-            if subject.kind == "family" or (unknown_is_family and subject == H):
-                names.add(GRADED if node.value == "fes" and parameters else node.value)
+            name, (subject, *parameters) = node.definition.name, node.args
+            if subject.type == FAMILY or (unknown_is_family and subject == H):
+                names.add(GRADED if name == "fes" and parameters else name)
     return names
 
 

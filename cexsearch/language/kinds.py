@@ -1,141 +1,200 @@
-"""The typing rules: what each operator accepts, and the node that it makes."""
+"""The typing rules of the symbols: what each accepts, and the node that it makes."""
 
-from collections.abc import Iterator
-from dataclasses import replace
-from typing import Any
+from collections import Counter
+from collections.abc import Sequence
+from itertools import combinations
 
-from cexsearch.definitions.operators import OPERATORS
-from cexsearch.model.arithmetic import OPERATIONS, calculate
+from cexsearch.language.coercion import a_set, common_type, expect, folded, member
+from cexsearch.language.operators import numbers, sets
+from cexsearch.language.operators.calls import Python
+from cexsearch.language.operators.logic import And, If, Iff, Not
+from cexsearch.language.operators.numbers import AtMost, Equal, Less
+from cexsearch.language.operators.sets import (
+    Apply,
+    In,
+    Inhabited,
+    Intersection,
+    Item,
+    Len,
+    Listed,
+    Subset,
+    Tuple,
+    Union,
+)
+from cexsearch.language.tree import Const, Node, number
+from cexsearch.language.types import BOOL, CLASS, COLLECTION, FAMILY, NUMBER, POINT, POINTS, Type, set_of
 from cexsearch.model.classes import MAX_POINTS, ConceptClass
 from cexsearch.model.errors import InputError, Place
-from cexsearch.model.query import Kind, Node, number, statement
 
-DESCRIBED = {
-    "bool": "yes or no",
-    "number": "a number",
-    "point": "a point",
-    "set": "a set of points",
-    "class": "a class",
-    "family": "an infinite class",
+ARITHMETIC: dict[str, type[numbers.Arithmetic]] = {
+    operator.symbol: operator
+    for operator in (
+        *(numbers.Add, numbers.Subtract, numbers.Multiply, numbers.Divide, numbers.FloorDivide),
+        *(numbers.Remainder, numbers.Power, numbers.Binomial, numbers.Smaller, numbers.Larger),
+    )
 }
-OPAQUE = "points are opaque: they can be compared with `==` and `!=`, and nothing else"
-SET_OPERATIONS = {"&": "&", "|": "|", "^": "^", "-": "minus"}
+SET_ALGEBRA = {"&": Intersection, "|": Union, "^": sets.SymmetricDifference, "-": sets.Difference}
 MEANT = {"&": "write `and` between comparisons", "|": "write `or` between comparisons"}
+#: The most sets whose being distinct, or disjoint, is written out pair by pair.
+MAX_PAIRED = 8
 
 
-def expect(node: Node, kind: Kind) -> Node:
-    """The node as this kind, where there is a natural way to read it so."""
-    if node.kind == kind:
-        return node
-    if (node.kind, kind) == ("bool", "number"):
-        if node.op == "python":  # a Python function may return a number, for which no trend is assumed
-            return replace(node, kind=kind, value=replace(node.value, trend=0))
-        return Node("number", kind, (node,), None, node.place)
-    if node.op == "const" and (node.kind, kind) == ("number", "point"):
-        if not (isinstance(node.value, int) and 0 <= node.value < MAX_POINTS):
-            raise node.place.error(f"a point is a whole number from 0 to {MAX_POINTS - 1:,}")
-        return replace(node, kind=kind)
-    hint = ""
-    if (node.kind, kind) == ("number", "bool"):
-        hint = f"; compare it with something, as in `{node.place.text[:40]} >= 1`"
-    elif "point" in (node.kind, kind) and "number" in (node.kind, kind):
-        hint = f"; {OPAQUE}"
-    elif (node.kind, kind) == ("set", "class"):
-        hint = "; a class has two levels of braces, as in {{0}, {0, 1}}"
-    elif kind == "number" and node.kind in ("set", "class"):
-        hint = "; `len(...)` is its size"
-    raise node.place.error(f"this is {DESCRIBED[node.kind]}, where {DESCRIBED[kind]} is needed{hint}")
+def arithmetic(symbol: str, a: Node, b: Node, place: Place) -> Node:
+    node = ARITHMETIC[symbol](expect(a, NUMBER), expect(b, NUMBER), place=place)
+    if isinstance(node, numbers.Division) and node.right == number(0):
+        folded(node.with_args((number(1), node.right)))  # which refuses it
+    return folded(node)
 
 
-def condition(node: Node) -> Node:
-    """As in Python, a set counts as true when it is not empty."""
-    if node.kind in ("set", "class"):
-        return statement("<", number(0), length(node))
-    return expect(node, "bool")
+def _alike(*nodes: Node) -> list[Node]:
+    kind = common_type(nodes)
+    return [expect(node, COLLECTION if kind == CLASS else kind) for node in nodes]
 
 
-def collection(node: Node) -> Node:
-    return node if node.kind == "class" else expect(node, "set")
+def binary(symbol: str, a: Node, b: Node, place: Place) -> Node:
+    if a.type.is_set and symbol in SET_ALGEBRA:
+        return SET_ALGEBRA[symbol](*_alike(a, b if b.type.is_set else expect(b, a.type)), place=place)
+    if symbol in ARITHMETIC:
+        return arithmetic(symbol, a, b, place)
+    fix = MEANT.get(symbol) or ("write `!=` for exclusive or" if a.type == BOOL else "write `**` for a power")
+    raise place.error(f"`{symbol}` is for sets; {fix}")
 
 
-def length(node: Node) -> Node:
-    return Node("len", "number", (collection(node),), None, node.place)
+def compare(symbol: str, a: Node, b: Node, place: Place) -> Node:
+    if symbol in (">", ">="):
+        return compare(symbol.replace(">", "<"), b, a, place)
+    if symbol in ("!=", "not in"):
+        return Not(compare("==" if symbol == "!=" else "in", a, b, place))
+    if symbol == "in":
+        return _membership(a, a_set(b))
+    if a.type.is_set and b.type.is_set:
+        a, b = _alike(a, b)
+        if symbol == "<":
+            return And(Subset(a, b), Not(Equal(a, b)))
+        return Equal(a, b) if symbol == "==" else Subset(a, b)
+    if (
+        symbol == "=="
+        and (a.type, b.type) == (BOOL, BOOL)
+        and not (isinstance(a, Python) or isinstance(b, Python))
+    ):
+        return Iff(a, b)
+    types = {a.type, b.type}
+    if (
+        symbol == "=="
+        and types != {NUMBER}
+        and not any(kind in (BOOL, FAMILY) or kind.is_set for kind in types)
+    ):
+        return Equal(*_alike(a, b))
+    a, b = (expect(side.at(place) if side.type == POINT else side, NUMBER) for side in (a, b))
+    return _by_pairs(symbol, a, b) or {"<": Less, "<=": AtMost, "==": Equal}[symbol](a, b, place=place)
 
 
-def arithmetic(op: str, a: Node, b: Node, place: Place) -> Node:
-    a, b = expect(a, "number"), expect(b, "number")
-    if b.op == "const" and (a.op == "const" or (op in ("/", "//", "%") and b.value == 0)):
-        return Node(
-            "const", "number", (), calculate(op, a.value if a.op == "const" else 1, b.value, place), place
-        )
-    return Node(op, "number", (a, b), None, place)
+def _membership(item: Node, container: Node) -> Node:
+    if isinstance(container, Const) and not isinstance(item, Const):  # as in `vc in {1, 2}`
+        if item.type == BOOL and container.type.member != BOOL:
+            item = expect(item, NUMBER)
+        if not (item.type in (NUMBER, POINT) and container.type.holds_concepts):
+            container = expect(container, set_of(item.type))
+    kind = container.type.member
+    return In(member(item, COLLECTION if kind == CLASS else kind), container)
 
 
-def binary(op: str, a: Node, b: Node, place: Place) -> Node:
-    if a.kind in ("set", "class") and op in SET_OPERATIONS:
-        return Node(SET_OPERATIONS[op], a.kind, (a, expect(b, a.kind)), None, place)
-    if op in OPERATIONS:
-        return arithmetic(op, a, b, place)
-    fix = MEANT.get(op) or ("write `!=` for exclusive or" if a.kind == "bool" else "write `**` for a power")
-    raise place.error(f"`{op}` is for sets; {fix}")
+def _by_pairs(symbol: str, a: Node, b: Node) -> Node | None:
+    """That some sets are distinct, or disjoint, where that is said by counting. A loop can then leave out a bad
+    pair as soon as it meets one."""
+    if apart := _at_its_most(a, b):
+        return {"==": apart, "<": Not(apart)}.get(symbol)
+    if apart := _at_its_most(b, a):
+        return {"==": apart, "<=": apart}.get(symbol)
+    return None
 
 
-def compare(op: str, a: Node, b: Node, place: Place) -> Node:
-    if op in (">", ">="):
-        return compare(op.replace(">", "<"), b, a, place)
-    if op in ("!=", "not in"):
-        return statement("not", compare("==" if op == "!=" else "in", a, b, place))
-    if op == "in":
-        return statement("in", expect(a, "set" if collection(b).kind == "class" else "point"), b)
-    if "point" in (a.kind, b.kind):
-        if op != "==":
-            raise place.error(OPAQUE)
-        return statement("==", expect(a, "point"), expect(b, "point"))
-    if a.kind in ("set", "class") and b.kind in ("set", "class"):
-        b = expect(b, a.kind)
-        if op == "<":
-            return statement("and", statement("subset", a, b), statement("not", statement("same", a, b)))
-        return statement("same" if op == "==" else "subset", a, b)
-    return Node(op, "bool", (expect(a, "number"), expect(b, "number")), None, place)
+def _at_its_most(count: Node, most: Node) -> Node | None:
+    """For `len({a, b, c})` and 3, or for `len(a | b)` and `len(a) + len(b)`: the statement that the first, which
+    never exceeds the second, equals it."""
+    if not isinstance(count, Len) or count.may_fail:
+        return None
+    if isinstance(count.part, Listed) and count.part.type == COLLECTION:
+        items = count.part.args
+        if most == number(len(items)) and len(items) <= MAX_PAIRED:
+            return And(*(Not(Equal(g, h)) for g, h in combinations(items, 2)))
+    parts = _operands(count.part, Union)
+    if 2 <= len(parts) <= MAX_PAIRED and Counter(_operands(most, numbers.Add)) == Counter(map(Len, parts)):
+        return And(*(Not(Inhabited(Intersection(g, h))) for g, h in combinations(parts, 2)))
+    return None
 
 
-def element(node: Node) -> Node:
-    """A member of a set or of a class."""
-    return node if node.kind == "set" else expect(node, "point")
+def _operands(node: Node, operator: type[Node]) -> list[Node]:
+    if isinstance(node, operator):
+        return [each for arg in node.args for each in _operands(arg, operator)]
+    return [node]
 
 
-def listed(items: list[Node], place: Place) -> Node:
-    """Braces around points make a set, and around sets a class."""
-    inner = element(items[0]).kind if items else "point"
-    items = [expect(item, inner) for item in items]
-    kind: Kind = "class" if inner == "set" else "set"
-    if any(item.op != "const" for item in items):
-        return Node("listed", kind, tuple(items), None, place)
-    values = [item.value for item in items]
+def choice(test: Node, yes: Node, no: Node) -> Node:
+    kind = common_type((yes, no))
+    if kind == FAMILY:
+        raise yes.place.error("`if` cannot choose between infinite classes")
+    return If(test, expect(yes, kind), expect(no, kind))
+
+
+def item_at(position: Node, items: Sequence[Node], first: int = 0) -> Node:
+    """`items[position - first]`."""
+    if len(items) == 1:
+        return items[0]
+    half = len(items) // 2
+    early, late = item_at(position, items[:half], first), item_at(position, items[half:], first + half)
+    return choice(Less(position, number(first + half)), early, late)
+
+
+def _could_be_point(item: Node) -> bool:
+    return isinstance(item, Const) and isinstance(item.value, int) and 0 <= item.value < MAX_POINTS
+
+
+def listed(items: Sequence[Node], place: Place) -> Node:
+    """Braces around whole numbers make a set of points, and around such sets a class."""
+    kind: Type = common_type(items) if items else POINT
+    if kind == NUMBER and all(map(_could_be_point, items)):
+        kind = POINT
+    if kind == FAMILY:
+        raise place.error("an infinite class cannot be a member of a set")
+    items = [member(item, kind) for item in items]
+    if kind == CLASS or not all(isinstance(item, Const) for item in items):
+        return Listed(*items, place=place)
+    values = [item.label[1] for item in items]
     try:
-        value: Any = ConceptClass(values) if kind == "class" else frozenset(values)
+        if kind == POINTS:
+            return Const(ConceptClass(values), CLASS, place)
     except InputError as error:
         raise place.error(str(error)) from None
-    return Node("const", kind, (), value, place)
+    return Const(frozenset(values), set_of(kind), place)
 
 
-def domain(cls: Node) -> Node:
-    return Node("domain", "set", (expect(cls, "class"),), None, cls.place)
+def tupled(items: Sequence[Node], place: Place) -> Node:
+    if any(item.type == FAMILY for item in items):
+        raise place.error("an infinite class cannot be an item of a tuple")
+    node = Tuple(*(member(item, item.type) for item in items), place=place)
+    return node if any(item.type == CLASS for item in items) else folded(node)
 
 
-def _sources(node: Node) -> Iterator[Node]:
-    """The classes whose points a collection is made of."""
-    if node.op in ("H", *OPERATORS):
-        yield node
-    for arg in node.args:
-        if arg.kind not in ("bool", "number"):
-            yield from _sources(arg)
+def several(node: Node) -> Node:
+    """A set of anything. A tuple stands for the set of its items."""
+    if node.type.name != "tuple":
+        return a_set(node)
+    return listed([item_of(node, position) for position in range(len(node.type.parts))], node.place)
 
 
-def as_class(node: Node, current: Node | None) -> Node:
-    """A collection of sets as a class: it gets the points of the class that it was made from, or else X."""
-    if node.kind == "family" or expect(node, "class").op in ("H", "const", "construct", "on", *OPERATORS):
-        return node
-    home = next((part for part in _sources(node) if part.free <= node.free), current)
-    points = domain(home) if home else Node("const", "set", (), frozenset())
-    return Node("on", "class", (node, points), None, node.place)
+def item_of(node: Node, position: int) -> Node:
+    return node.args[position] if isinstance(node, Tuple) else folded(Item(node, label=position))
+
+
+def subscript(target: Node, key: Node, place: Place) -> Node:
+    if target.type.name == "map":
+        return Apply(target, member(key, target.type.parts[0]), place=place)
+    length = len(target.type.parts)
+    if target.type.name != "tuple":
+        raise target.place.error(f"this is {target.type}; only a map or a tuple takes square brackets")
+    if not (isinstance(key, Const) and key.type == NUMBER and key.value in range(-length, length)):
+        raise key.place.error(
+            f"this tuple has the items 0 to {length - 1}, and the one wanted must be written out"
+        )
+    return item_of(target, key.value % length)

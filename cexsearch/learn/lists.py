@@ -9,7 +9,7 @@ from itertools import accumulate, count
 from random import Random
 from typing import Any, NamedTuple
 
-from cexsearch.definitions.covering import thinnest_mixture
+from cexsearch.check.plain.covering import thinnest_mixture
 from cexsearch.learn.regions import FamilySpace
 from cexsearch.learn.spaces import FiniteSpace, Hypothesis, Points, Space, chance, covering, space_of
 from cexsearch.learn.verdicts import require

@@ -9,7 +9,7 @@ from random import Random
 from typing import Any
 
 from cexsearch.api.analysis import class_of
-from cexsearch.measure import measure
+from cexsearch.measure import measured
 from cexsearch.model.classes import Concept, ConceptClass
 from cexsearch.model.errors import InputError, Undecided
 from cexsearch.model.family import Family
@@ -112,7 +112,7 @@ class FiniteSpace(Space):
         raise unrealizable(S)
 
     def _finding(self, name: str, *args: Any) -> Finding:
-        return measure(name, self.H, args)
+        return measured(name, self.H, args)
 
     def _fit(self, inside: Points, outside: Points = frozenset()) -> Concept | None:
         return min((h for h in self.H if h >= inside and h.isdisjoint(outside)), key=len, default=None)

@@ -9,7 +9,7 @@ from importlib import import_module
 from math import comb
 from typing import Any
 
-from cexsearch.definitions import REGISTRY
+from cexsearch.check.plain import plain
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.findings import Finding
 from cexsearch.solve.sat import model_of
@@ -32,12 +32,11 @@ SMALL = 200  # entries of the 0/1 matrix
 CHEAP = 300_000  # steps of a plain definition that take about as long as importing numpy
 
 
-def measure(name: str, H: ConceptClass, args: tuple[Any, ...] = ()) -> Finding:
-    """The value of a name of the registry on H. `args` are its parameters, as its definition takes them."""
+def measure(name: str, H: ConceptClass, args: tuple[Any, ...] = ()) -> Finding | None:
+    """The value of a library name on H, with these parameters; None if only its text can say."""
     if name in FAST and _gains(name, H) and not (name == "ues" and args):
         return fast(name)(H, *args)
-    entry = REGISTRY[name]
-    return entry.define(H, *args, solve=model_of) if entry.states_cnf else entry.define(H, *args)
+    return plain(name, H, args, model_of)
 
 
 def fast(name: str) -> Callable[..., Finding]:
@@ -51,3 +50,10 @@ def _gains(name: str, H: ConceptClass) -> bool:
     width, height = (len(H), H.points) if name == "dual_vc" else (H.points, len(H))
     sets = sum(comb(width, k) for k in range(height.bit_length() + 1))
     return sets * height > CHEAP or (name == "maximal" and width > 12)
+
+
+def measured(name: str, H: ConceptClass, args: tuple[Any, ...] = ()) -> Finding:
+    """The same, for a name that has an evaluator."""
+    finding = measure(name, H, args)
+    assert finding is not None
+    return finding

@@ -6,8 +6,6 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
-from cexsearch.model.errors import Place, Undecided
-
 MAX_BITS = 10_000
 
 
@@ -50,34 +48,47 @@ OPERATIONS: dict[str, Callable[[Any, Any], Any]] = {
     "min": min,
     "max": max,
 }
-COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {"<": operator.lt, "<=": operator.le, "==": operator.eq}
+
+
+def is_whole(value: Any) -> bool:
+    """`inf` counts as whole: it comes after all the others."""
+    return isinstance(value, float) or value.denominator == 1
 
 
 def exact(op: str, a: Any, b: Any) -> Any:
     """`a op b`, as an int where it is whole. Raises ArithmeticError where it has no exact value."""
+    if isinstance(a, float) or isinstance(b, float):
+        return _with_infinity(op, a, b)
     result = OPERATIONS[op](a, b)
+    if type(result) is int and result.bit_length() <= MAX_BITS:
+        return result
     if _bits(result) > MAX_BITS:
         raise TooLarge
     return int(result) if result.denominator == 1 else result
 
 
-def calculate(op: str, a: Any, b: Any, place: Place) -> Any:
-    """Like `exact`, with errors that point at the place. A dimension of a family may be infinite."""
-    try:
-        if math.inf in (abs(a), abs(b)):
-            return _with_infinity(op, a, b, place)
-        return exact(op, a, b)
-    except ZeroDivisionError:
-        raise place.error(
-            "division by zero; test the divisor first, as in `vc > 0 and rtd / vc > 1`"
-        ) from None
-    except ArithmeticError as error:
-        raise place.error(str(error)) from None
+class Indeterminate(ArithmeticError):
+    def __init__(self) -> None:
+        super().__init__("this has no value, since part of it is infinite; test for `inf` first")
 
 
-def _with_infinity(op: str, a: Any, b: Any, place: Place) -> Any:
-    if op in ("+", "-", "*", "min", "max") and (result := OPERATIONS[op](a, b)) == result:
+def _with_infinity(op: str, a: Any, b: Any) -> Any:
+    """The only floats are `inf` and `-inf`."""
+    if op in ("min", "max"):
+        return OPERATIONS[op](a, b)
+    # Beside an infinite number, only the sign of a finite one matters.
+    u, v = (x if isinstance(x, float) else (x > 0) - (x < 0) for x in (a, b))
+    if op in ("+", "-", "*") and not math.isnan(result := OPERATIONS[op](u, v)):
         return result
-    if (op == "**" and ((a > 1 and b > 0) and math.inf in (a, b))) or (op in ("/", "//") and 0 < b < a):
+    if op in ("/", "//") and not isinstance(b, float):
+        return u / v
+    if op == "/" and not isinstance(a, float):
+        return 0
+    if op == "**" and a > 1 and b > 0:
         return math.inf
-    raise Undecided(f"`{place.text}` has no value here, since part of it is infinite")
+    raise Indeterminate
+
+
+def log2(count: int) -> int:
+    """Rounded down."""
+    return count.bit_length() - 1

@@ -24,14 +24,23 @@ class Finding:
         self.certificate = certificate
 
 
+def rank(value: Any) -> Any:
+    """A key that puts any values of one type in order. Sets compare as their sorted lists."""
+    if isinstance(value, set | frozenset):
+        return sorted(map(rank, value)), getattr(value, "points", 0)
+    if isinstance(value, dict):
+        return sorted(map(rank, value.items()))
+    return tuple(map(rank, value)) if isinstance(value, tuple) else value
+
+
 def to_json(value: Any) -> Any:
     """A value or certificate in the form that results hold. Sets are sorted lists, and maps lists of pairs."""
     if isinstance(value, Fraction):
         return int(value) if value.denominator == 1 else str(value)
-    if isinstance(value, float) and value == INFINITE:
-        return "infinite"
+    if isinstance(value, float) and abs(value) == INFINITE:
+        return "infinite" if value > 0 else "-infinite"
     if isinstance(value, set | frozenset):
-        return sorted(map(to_json, value))
+        return [to_json(item) for item in sorted(value, key=rank)]
     if isinstance(value, dict):
         if all(isinstance(key, str) for key in value):
             return {key: to_json(item) for key, item in value.items()}

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from cexsearch.model.findings import INFINITE, Finding
+from cexsearch.model.findings import INFINITE, Finding, rank
 from cexsearch.model.trees import Tree
 
 #: The most members of a set or list, and the most lines of a table or tree, that are written out.
@@ -15,7 +15,7 @@ def text_of(value: Any) -> str:
     if isinstance(value, bool) or value is None:
         return {True: "true", False: "false", None: "undecided"}[value]
     if isinstance(value, set | frozenset):
-        ordered = sorted(value, key=lambda item: sorted(item) if isinstance(item, frozenset) else item)
+        ordered = sorted(value, key=rank)
         return "{" + text_of(ordered) + "}"
     if isinstance(value, tuple):
         return "(" + text_of(list(value)) + ")"
@@ -24,7 +24,29 @@ def text_of(value: Any) -> str:
         if len(value) > MAX_ITEMS:
             items.append(f"... ({len(value)} in all)")
         return ", ".join(items)
-    return "infinite" if value == INFINITE else str(value)
+    if isinstance(value, dict):
+        return (
+            "{"
+            + ", ".join(f"{text_of(key)}: {text_of(item)}" for key, item in list(value.items())[:MAX_ITEMS])
+            + "}"
+        )
+    if isinstance(value, float) and abs(value) == INFINITE:
+        return "infinite" if value > 0 else "-infinite"
+    return str(value)
+
+
+def explain_choices(choices: dict[str, Any]) -> str:
+    """A line for each variable, and one more for each key of a map."""
+    lines = []
+    for name, value in choices.items():
+        if isinstance(value, dict) and value:
+            entries = [
+                f"  {text_of(key)}: {text_of(item)}" for key, item in list(value.items())[: MAX_LINES + 1]
+            ]
+            lines += [f"{name} maps", *_cut(entries)]
+        else:
+            lines.append(f"{name} = {text_of(value)}")
+    return "\n".join(lines)
 
 
 def explain(finding: Finding) -> str:

@@ -12,7 +12,7 @@ from cexsearch.model import display
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError
 from cexsearch.model.family import Family
-from cexsearch.model.findings import Number, to_json
+from cexsearch.model.findings import INFINITE, Number, to_json
 
 FORMAT = 1
 
@@ -55,6 +55,8 @@ class Result(Displayed):
     notes: list[str] = field(default_factory=list)
     #: A sentence for each thing, beyond the definitions, that the answer took on trust.
     rests_on: list[str] = field(default_factory=list)
+    #: What the outermost `any`s of the query chose on the witness, by variable name.
+    choices: dict[str, Any] = field(default_factory=dict)
     #: For each name in the query: its value on the witness, the reason in words, and the reason as data.
     values: dict[str, Any] = field(default_factory=dict)
     reasons: dict[str, str] = field(default_factory=dict)
@@ -124,6 +126,10 @@ class Result(Displayed):
             result.params = {
                 k: class_from_json(v) if isinstance(v, dict) else v for k, v in result.params.items()
             }
+            result.choices = {
+                name: class_from_json(item) if isinstance(item, dict) and item else item
+                for name, item in result.choices.items()
+            }
             if goal := data.get("objective"):
                 texts = (str(goal.get(key, "")) for key in ("expression", "sense"))
                 result.objective = Objective(_number(goal["value"]), goal["optimal"] is True, *texts)
@@ -153,7 +159,9 @@ def _expect(items: Any, kind: type) -> None:
             raise TypeError(f"{item!r:.40} should be of type {kind.__name__}")
 
 
-def _number(value: Any) -> Number:
+def _number(value: Any) -> Any:
+    if value in ("infinite", "-infinite"):
+        return INFINITE if value == "infinite" else -INFINITE
     return value if isinstance(value, int) else Fraction(*map(int, str(value).split("/")))
 
 

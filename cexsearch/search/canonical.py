@@ -5,8 +5,8 @@ from itertools import permutations
 
 import numpy as np
 
-from cexsearch.encoders.moves import Move
 from cexsearch.model.classes import points_of
+from cexsearch.model.moves import Move
 
 #: A class on this many points fits in one machine word.
 MAX_TABLE_POINTS = 6

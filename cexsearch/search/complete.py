@@ -3,20 +3,15 @@
 import hashlib
 from dataclasses import replace
 
-from cexsearch.check.evaluate import evaluate
 from cexsearch.check.lrat import BadProof, tidy
 from cexsearch.check.proofs import dimacs, label, replay_hashed
 from cexsearch.encoders.circuit import Model
-from cexsearch.encoders.formula import Formula, Order, candidates, upper_bound
-from cexsearch.language.limits import MAX_ENCODED_STEPS, check_loops
+from cexsearch.encoders.formula import Formula, Order, candidates
 from cexsearch.model.errors import InternalError
-from cexsearch.model.query import FALSE, H, Node, conjuncts, measured, statement
-from cexsearch.search.hazards import hazards
-from cexsearch.search.narrow import widen
-from cexsearch.search.problem import Case, Cube, Outcome, Problem
-from cexsearch.search.rewrite import cases
-from cexsearch.search.simplify import is_bound, simplify
-from cexsearch.search.solving import TO_FIND, TO_REFUTE, Solving, fast_lookup, seeded
+from cexsearch.passes.cases import cases
+from cexsearch.passes.narrow import widen
+from cexsearch.search.problem import Cube, Outcome, Problem, Survey
+from cexsearch.search.solving import TO_FIND, TO_REFUTE, Solving, new_setting, seeded
 from cexsearch.solve.sat import Prover
 
 #: Conflicts spent on a case with the options that suit a witness, before those that suit a refutation.
@@ -29,9 +24,9 @@ class Workspace:
     """What a worker keeps between the tasks of one problem."""
 
     def __init__(self, problem: Problem) -> None:
-        self.problem, self.lookup = problem, fast_lookup()
-        self.query = simplify(problem.query, problem.n, self.lookup)
-        self.cases = cases(self.query, problem.n, self.lookup)
+        self.problem, self.setting = problem, new_setting()
+        self.query = self.setting.facts.simple(problem.query, problem.n)
+        self.cases = cases(self.setting.facts, self.query, problem.n)
         self.options = TO_REFUTE | seeded(problem.seed)
         self._solvings: dict[tuple[int, Order], Solving] = {}
         self.glanced: set[int] = set()
@@ -39,7 +34,7 @@ class Workspace:
 
     def solving(self, case: int, order: Order = "patterns") -> Solving:
         if (case, order) not in self._solvings:
-            formula = Formula(*self.cases[case], self.lookup, order)
+            formula = Formula(*self.cases[case], self.setting, order)
             self._solvings[case, order] = Solving(
                 formula, self.options if order else TO_FIND | seeded(self.problem.seed)
             )
@@ -62,53 +57,19 @@ def workspace(problem: Problem) -> Workspace:
     return _current[0]
 
 
-def check_size(query: Node, n: int) -> None:
-    """Refuse a question that no universe can hold."""
-    check_loops(query, n, 1, 1, MAX_ENCODED_STEPS)  # before its fixed parts are evaluated
-    lookup = fast_lookup()
-    simple = simplify(query, n, lookup)
-    for branch in simple.args if simple.op == "or" else [simple]:
-        if branch != FALSE:
-            masks = candidates(branch, n, lookup)
-            size = upper_bound(branch, "size") or 1 if masks is None else len(masks)
-            check_loops(
-                query,
-                n,
-                size,
-                n if masks is None else max(map(int.bit_count, [0, *masks])),
-                MAX_ENCODED_STEPS,
-            )
-
-
-def check_defined(query: Node, n: int) -> None:
-    """Raise the error of a query that is undefined on some class."""
-    lookup = fast_lookup()
-    # These conjuncts choose the universe. A class outside it is no witness, whatever else holds of it.
-    bounds = [
-        part
-        for part in conjuncts(simplify(query, n, lookup))
-        if (is_bound(part) and part.args[0] == measured("size"))
-        or (part.value in ("within", "uniform") and part.args[0] == H and not part.args[1].uses_class)
-    ]
-    for hazard in hazards(query):
-        for case in cases(simplify(statement("and", *bounds, hazard), n, lookup), n, lookup):
-            if (solving := Solving(Formula(*case, lookup))).solve():
-                witness = widen(solving.witness(), n)
-                where = f"\nThat happens on the class {witness}, on {n} point{'s' * (n > 1)}."
-                try:
-                    evaluate(query, witness, lookup)
-                except ValueError as error:
-                    raise type(error)(str(error) + where) from None
-                raise hazard.place.error("this is undefined for some of the values in its loops")
-
-
-def survey(problem: Problem) -> list[tuple[Case, int]]:
-    """Each case, with how many concepts it has to choose from; 0 for a matrix."""
+def survey(problem: Problem) -> Survey:
     space = workspace(problem)
-    return [(case, len(candidates(*case, space.lookup) or ())) for case in space.cases]
+    choices = [len(candidates(*case, space.setting) or ()) for case in space.cases]
+    return Survey([tuple(case) for case in space.cases], choices, set(space.setting.facts.trusted))
 
 
 def conquer(problem: Problem, case: int, cube: Cube, conflicts: int, split: bool) -> Outcome:
+    outcome = _conquer(problem, case, cube, conflicts, split)
+    outcome.trusted = set(workspace(problem).setting.facts.trusted)
+    return outcome
+
+
+def _conquer(problem: Problem, case: int, cube: Cube, conflicts: int, split: bool) -> Outcome:
     space = workspace(problem)
     solving = space.solving(case)
     before, c = solving.effort, solving.formula.c

@@ -5,16 +5,17 @@ from time import monotonic
 from typing import Any
 
 from cexsearch.encoders.formula import Formula
-from cexsearch.encoders.moves import Move, generators
-from cexsearch.encoders.symmetry import Invariance, lex_leader
+from cexsearch.encoders.symmetry import lex_leader
 from cexsearch.encoders.universes import Listed
+from cexsearch.language.tree import Node
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError
-from cexsearch.model.query import Node
+from cexsearch.model.moves import Move, generators
+from cexsearch.passes.symmetry import Invariance
 from cexsearch.search.canonical import MAX_TABLE_POINTS, Orbits, canonical
-from cexsearch.search.complete import check_defined, check_size
-from cexsearch.search.simplify import simplify
-from cexsearch.search.solving import Solving, fast_lookup
+from cexsearch.search.declared import check_declared
+from cexsearch.search.defined import check_defined, check_size
+from cexsearch.search.solving import Solving, new_setting
 from cexsearch.search.witness import accept, new_checker
 
 #: The most moves, beyond the simple ones, that get lex-leader clauses because a copy slipped through.
@@ -24,6 +25,7 @@ EXTRA_MOVES = 60
 def batches(query: Node, n: int, up_to: str, counting: bool) -> Iterator[Any]:
     """Lists of classes, or with `counting` their lengths, a few times a second."""
     check_size(query, n)
+    check_declared(query, [n])
     check_defined(query, n)
     batch: list[Any] = []
     sent = monotonic()
@@ -36,9 +38,9 @@ def batches(query: Node, n: int, up_to: str, counting: bool) -> Iterator[Any]:
 
 
 def _checked(query: Node, n: int, up_to: str, counting: bool) -> Iterator[Any]:
-    lookup = fast_lookup()
-    simple = simplify(query, n, lookup)
-    invariance = Invariance(simple, n)
+    setting, checker = new_setting(), new_checker()
+    simple = setting.facts.simple(query, n)
+    invariance = Invariance(setting.facts, simple, n)
     renames, flips = (all(map(invariance.allows, generators(n, with_flips))) for with_flips in (False, True))
     if (up_to == "renaming" and not renames) or (up_to == "flips" and not flips):
         fix = "renaming" if renames else "nothing"
@@ -47,7 +49,7 @@ def _checked(query: Node, n: int, up_to: str, counting: bool) -> Iterator[Any]:
             f"{why} may change whether this query holds, so it cannot be counted up to {up_to}; use --up-to {fix}"
         )
     flips = flips and up_to != "renaming"
-    solving = Solving(Formula(simple, n, lookup, None))
+    solving = Solving(Formula(simple, n, setting, None))
     if renames and n <= MAX_TABLE_POINTS:
         orbits = Orbits(n, flips)
         found = _leaders(solving, orbits, flips)
@@ -58,7 +60,7 @@ def _checked(query: Node, n: int, up_to: str, counting: bool) -> Iterator[Any]:
     for masks in found:
         words = orbits.words(masks) if orbits and up_to == "nothing" else []
         for copy in map(orbits.masks, words) if orbits and words and not counting else [masks]:
-            accept(new_checker(), query, H := ConceptClass.from_masks(copy, n))
+            accept(checker.afresh(), query, H := ConceptClass.from_masks(copy, n))
             yield max(1, len(words)) if counting else H
 
 

@@ -4,7 +4,7 @@ This runs in the caller's process, and only directs the workers. The result is t
 can be handed over whenever the search is cut short.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -12,17 +12,18 @@ from cexsearch.infinite import trust
 from cexsearch.infinite.grammar import Exhausted, Grammar
 from cexsearch.language.kinds import arithmetic
 from cexsearch.language.limits import not_for_families
+from cexsearch.language.needs import beating, declares_facts, meets_infinity, names_in, with_objective
+from cexsearch.language.operators.calls import Call
+from cexsearch.language.tree import Node, number
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import Undecided
 from cexsearch.model.family import Family
 from cexsearch.model.findings import Number, to_json
-from cexsearch.model.query import Node, number, statement
 from cexsearch.model.results import Objective, Result
 from cexsearch.search import tasks
-from cexsearch.search.hazards import hazards
 from cexsearch.search.journal import Journal
 from cexsearch.search.known import Known
-from cexsearch.search.problem import Case, Group, Problem
+from cexsearch.search.problem import Group, Problem
 from cexsearch.search.schedule import Schedule
 from cexsearch.workers.crew import Crew
 
@@ -31,31 +32,11 @@ DESCRIBING = 3.0
 #: Seconds between two lines of progress, in a search through families.
 REPORTING = 0.2
 
-SAME_WHEN_FINITE = (
-    "On a finite class `fes`, `nonuniform`, `des`, `ues` and `ees` coincide: take F to be the whole exterior,"
-    " and the concept that avoids it is CLOS(S). Only an infinite class can tell them apart."
-)
-
 
 def names_limit_notion(query: Node) -> bool:
-    """Whether the query has plain `fes`, `des`, `ues` or `nonuniform`."""
-    plain = (node.value for node in query.walk() if node.op == "property" and len(node.args) == 1)
-    return not {"fes", "des", "ues", "nonuniform"}.isdisjoint(plain)
-
-
-def names_in(roots: list[Node]) -> dict[str, Node]:
-    """Each name that has one value on a witness, in the order and under the text that it was typed."""
-    found: dict[str, Node] = {}
-    for root in roots:
-        lines = [node.place.line for node in root.walk() if node.place.line][:1]
-        typed = (
-            node for node in root.walk() if node.place.line in lines and not node.free and node.op != "const"
-        )
-        for node in sorted(typed, key=lambda node: node.place.start):
-            defined = node.place.text.isidentifier() and node.kind in ("bool", "number")
-            if defined or node.op in ("property", "python"):
-                found.setdefault(node.place.text, node)
-    return found
+    """Whether the query has a name that only an infinite class can tell from others."""
+    plain = (node.definition for node in query.walk() if isinstance(node, Call) and len(node.args) == 1)
+    return any(definition.in_library and definition.name in trust.LIMIT_NOTIONS for definition in plain)
 
 
 @dataclass
@@ -73,23 +54,21 @@ class Search:
     keep: Callable[[str, bytes, bytes], None] | None = None
     known: Known = field(default_factory=Known)
 
-    refuted: set[Case] = field(default_factory=set)
+    refuted: set[Hashable] = field(default_factory=set)
 
     def finite(self, counts: list[int]) -> None:
         query, result = self.problem.query, self.result
-        whole = (
-            statement("and", query, statement("==", self.objective[2], self.objective[2]))
-            if self.objective
-            else query
-        )
+        whole = with_objective(query, self.objective[2] if self.objective else None)
         self._rest_on(trust.rests_on(trust.asked_of_families([whole], unknown_is_family=False)))
-        self.crew.call(tasks.complete.check_size, whole, counts[-1])
-        risky = any(hazards(whole))
+        self.crew.call(tasks.defined.check_size, whole, counts[-1])
+        if declares_facts(whole):
+            self.crew.call(tasks.declared.check_declared, whole, counts)
+        risky = whole.may_fail or meets_infinity(whole)
         for n in counts:
             doing = "1 point" if n == 1 else f"{n} points"
             self.report(doing)
             if risky:
-                self.crew.call(tasks.complete.check_defined, whole, n)
+                self.crew.call(tasks.defined.check_defined, whole, n)
             problem = replace(self.problem, n=n)
             if witness := self.known.witnesses.get(n) or self._decide(problem, {"points": n}, doing):
                 self._take(witness)
@@ -99,7 +78,7 @@ class Search:
             result.none_on.append(n)
         result.status = "none"
         if names_limit_notion(query):
-            result.notes.append(SAME_WHEN_FINITE)
+            result.notes.append(trust.SAME_WHEN_FINITE)
 
     def _rest_on(self, sentences: list[str]) -> None:
         self.result.rests_on = list(dict.fromkeys([*self.result.rests_on, *sentences]))
@@ -123,9 +102,12 @@ class Search:
         if record := self.known.refutation(claim):
             if problem.prove:
                 self.result.refutations.append(record)
+            self._rest_on(self.known.rests_on)
             return None
         schedule = self._schedule(problem, claim, doing)
         witness = schedule.decide()
+        if not witness:
+            self._rest_on(sorted(schedule.trusted))
         if not witness and problem.prove:
             cases = [sorted(parts, key=lambda part: part["cube"]) for parts in schedule.proofs]
             self.result.refutations.append({"claim": claim, "cases": cases})
@@ -139,9 +121,13 @@ class Search:
         goal = self.objective and arithmetic(
             "*", self.objective[2], number(self._sign), self.objective[2].place
         )
-        for H, value, solved in self.crew.stream(tasks.witness.finish, self.problem.query, witness, goal):
+        for H, value, solved, choices in self.crew.stream(
+            tasks.witness.finish, self.problem.query, witness, goal
+        ):
             objective = self.objective and Objective(self._sign * value, False, *self.objective[:2])
-            vars(self.result).update(status="found", witness=H, solved=solved, objective=objective)
+            vars(self.result).update(
+                status="found", witness=H, solved=solved, choices=choices, objective=objective
+            )
 
     def _optimise(self, n: int) -> None:
         """Each step asks for a witness that beats the best so far. Longer strides get a glance only."""
@@ -169,8 +155,8 @@ class Search:
 
     def _beating(self, value: Number, stride: int) -> Node:
         assert self.objective
-        sides = (self.objective[2], number(value - self._sign * stride))
-        return statement("and", self.problem.query, statement("<", *sides[:: self._sign]))
+        _, sense, goal = self.objective
+        return beating(self.problem.query, goal, sense, value - self._sign * stride)
 
     def _describe(self) -> None:
         result, nodes = self.result, names_in([self.problem.query, *(self.objective or ())[2:]])

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from itertools import combinations, product
 from math import gcd
 
-from cexsearch.encoders.moves import Move, group_of
-from cexsearch.encoders.symmetry import Invariance
 from cexsearch.model.classes import mask_of
+from cexsearch.model.moves import Move, group_of
+from cexsearch.passes.symmetry import Invariance
 
 MAX_ORDER = 200
 MAX_RINGS = 16

@@ -4,18 +4,17 @@ import random
 from contextlib import suppress
 from itertools import islice
 
-from cexsearch.check.evaluate import evaluate
 from cexsearch.encoders.formula import Formula, candidates
-from cexsearch.encoders.moves import Move, group_of
-from cexsearch.encoders.symmetry import Invariance
 from cexsearch.encoders.universes import Listed
 from cexsearch.language.limits import least_points
+from cexsearch.language.tree import FALSE
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError
-from cexsearch.model.query import FALSE
+from cexsearch.model.moves import Move, group_of
+from cexsearch.passes.narrow import widen
+from cexsearch.passes.symmetry import Invariance
 from cexsearch.search.complete import Workspace, workspace
 from cexsearch.search.groups import small_groups
-from cexsearch.search.narrow import widen
 from cexsearch.search.problem import Group, Outcome, Problem, Try
 from cexsearch.search.solving import TO_FIND, Solving, seeded
 
@@ -41,9 +40,9 @@ def attempt(problem: Problem, what: Try, conflicts: int) -> Outcome:
         answer = solving.solve(_keep_most(solving.formula, problem, what.variant), conflicts)
     else:
         if what.kind == "group":
-            formula = Formula(case.query, len(what.group[0][0]), space.lookup, None, _closure(what.group))
+            formula = Formula(case.query, len(what.group[0][0]), space.setting, None, _closure(what.group))
         else:
-            formula = Formula(*case, space.lookup, None if what.variant else "patterns")
+            formula = Formula(*case, space.setting, None if what.variant else "patterns")
         # Neither way of solving is always the better one.
         solving = Solving(formula, TO_FIND | options)
         before, answer = 0, solving.solve((), conflicts // 3)
@@ -61,7 +60,7 @@ def _closure(group: Group) -> list[Move]:
 def check_group(problem: Problem) -> None:
     if len(_closure(problem.group)) > MAX_NAMED_ORDER:
         raise InputError(f"the group has more than {MAX_NAMED_ORDER} elements; name a subgroup")
-    allows = Invariance(workspace(problem).query, problem.n).allows
+    allows = Invariance((space := workspace(problem)).setting.facts, space.query, problem.n).allows
     if not all(allows(Move(*move)) for move in problem.group):
         raise InputError(
             "the group may change whether the query holds; drop its flips, and fix the points that the query names"
@@ -73,8 +72,8 @@ def _first_tries(space: Workspace) -> list[Try]:
     for case, (query, points) in enumerate(space.cases):
         tries += [Try(40, "plain", case, n, 1)]
         tries += [Try(2 + i, "near", case, n, i) for i in range(200 if problem.near and points == n else 0)]
-        if problem.group and query != FALSE and candidates(query, n, space.lookup):
-            allows = Invariance(query, n).allows
+        if problem.group and query != FALSE and candidates(query, n, space.setting):
+            allows = Invariance(space.setting.facts, query, n).allows
             tries += [Try(0, "group", case, n, group=problem.group)] * all(
                 allows(Move(*g)) for g in problem.group
             )
@@ -102,7 +101,7 @@ def _case_count(space: Workspace, m: int) -> int:
 def _more_groups(space: Workspace, what: Try) -> list[Try]:
     """The next batch of groups, and a try that lists the batch after it."""
     (query, points), start = space.on(what.points).cases[what.case], what.variant
-    if query == FALSE or not (masks := candidates(query, points, space.lookup)):
+    if query == FALSE or not (masks := candidates(query, points, space.setting)):
         return []
 
     def rank(i: int, order: float | None = None) -> float:
@@ -110,7 +109,7 @@ def _more_groups(space: Workspace, what: Try) -> list[Try]:
         return (4 + i / 4) * max(excess**2, excess**-0.25) * _handicap(what.points, space.problem.n)
 
     end = 2 * start + FIRST_BATCH
-    batch = list(islice(small_groups(Invariance(query, points)), start, end))
+    batch = list(islice(small_groups(Invariance(space.setting.facts, query, points)), start, end))
     tries = [
         what._replace(
             rank=rank(i, order), kind="group", group=tuple((move.images, move.flips) for move in moves)
@@ -140,6 +139,6 @@ def _padded(H: ConceptClass, space: Workspace) -> ConceptClass | None:
     holders = [frozenset(), H.members, *({h for h in H if x in h} for x in range(H.points))]
     for holding in holders:
         padded = ConceptClass((h | new if h in holding else h for h in H), space.problem.n)
-        if evaluate(space.query, padded, space.lookup):
+        if space.setting.evaluator.value(space.query, padded):
             return padded
     return None

@@ -12,6 +12,8 @@ class Known:
     witnesses: dict[int, ConceptClass] = field(default_factory=dict)
     #: Each "no", as in `Result.refutations`: its "claim", and its "cases" if the search wants proofs.
     noes: list[dict[str, Any]] = field(default_factory=list)
+    #: What those noes took on trust.
+    rests_on: list[str] = field(default_factory=list)
 
     def refutation(self, claim: dict[str, Any]) -> dict[str, Any] | None:
         return next((record for record in self.noes if record["claim"] == claim), None)

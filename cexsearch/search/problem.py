@@ -1,11 +1,12 @@
 """What the caller's process and the workers say to each other."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from os import urandom
 from typing import Any, Literal, NamedTuple
 
+from cexsearch.language.tree import Node
 from cexsearch.model.classes import ConceptClass
-from cexsearch.model.query import Node
 
 Cube = tuple[int, ...]
 #: Generators, each as (the image of each point, a mask of the points flipped afterwards).
@@ -34,10 +35,13 @@ class Problem:
         return replace(self, about=about, key=urandom(16))
 
 
-class Case(NamedTuple):
-    query: Node
-    #: Where this is fewer than were asked for, a witness is to be widened.
-    points: int
+class Survey(NamedTuple):
+    #: Each case as its query and its number of points.
+    cases: list[Hashable]
+    #: How many concepts each has to choose from; 0 for a matrix.
+    choices: list[int]
+    #: The sentences for what the cases take on trust.
+    trusted: set[str]
 
 
 class Try(NamedTuple):
@@ -68,6 +72,8 @@ class Outcome:
     #: For a proved cube: its record, and the two files if they are to be kept.
     record: dict[str, Any] | None = None
     files: tuple[bytes, bytes] | None = None
+    #: The sentences for what its formula takes on trust.
+    trusted: set[str] = field(default_factory=set)
 
 
 class Clauses(NamedTuple):

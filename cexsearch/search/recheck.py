@@ -12,7 +12,8 @@ from cexsearch.language.limits import least_points
 from cexsearch.language.parse import parse_query
 from cexsearch.model.errors import InputError, Undecided
 from cexsearch.model.results import Result
-from cexsearch.search.complete import Workspace, check_size
+from cexsearch.search.complete import Workspace
+from cexsearch.search.defined import check_size
 from cexsearch.search.find import Search
 from cexsearch.search.problem import Problem
 from cexsearch.workers.crew import Crew
@@ -47,7 +48,7 @@ def _compare(problem: Problem, cases: Any, opened: Opened) -> int:
     if len(cases) != len(space.cases):
         raise OtherFormula
     for case, parts in zip(space.cases, cases, strict=True):
-        circuit = Formula(*case, space.lookup).c
+        circuit = Formula(*case, space.setting).c
         for part in parts:
             _, kept = kept_formula(part, opened)
             given = count_given(kept, [*circuit.clauses, *([literal] for literal in part["cube"])])

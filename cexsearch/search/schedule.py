@@ -2,14 +2,14 @@
 
 import heapq
 from collections import Counter, deque
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, cast
 
 from cexsearch.model.classes import ConceptClass
 from cexsearch.search import tasks
 from cexsearch.search.journal import Journal
-from cexsearch.search.problem import Case, Cube, Outcome, Problem, Try
+from cexsearch.search.problem import Cube, Outcome, Problem, Try
 from cexsearch.search.progress import Progress
 from cexsearch.workers.crew import Crew
 
@@ -69,9 +69,11 @@ class Schedule:
     #: Takes the hash of a formula, its file and its proof's.
     keep: Callable[[str, bytes, bytes], None] | None = None
     #: Cases known to have no witness. One that was narrowed comes again for each number of points.
-    refuted: set[Case] = field(default_factory=set)
+    refuted: set[Hashable] = field(default_factory=set)
     #: For each case, the records of its proved cubes.
     proofs: list[list[dict[str, Any]]] = field(default_factory=list)
+    #: The sentences for what the refutations take on trust.
+    trusted: set[str] = field(default_factory=set)
 
     def __post_init__(self) -> None:
         self._pieces = deque[Piece]()
@@ -83,7 +85,7 @@ class Schedule:
 
     def glance(self) -> ConceptClass | None:
         """A witness, if one turns up at the first look."""
-        for case, (_, choices) in enumerate(self.crew.call(tasks.complete.survey, self.problem)):
+        for case, choices in enumerate(self.crew.call(tasks.complete.survey, self.problem).choices):
             if choices > LARGE:
                 break
             outcome = self.crew.call(tasks.complete.conquer, self.problem, case, (), OPENING, False)
@@ -93,7 +95,7 @@ class Schedule:
 
     def decide(self) -> ConceptClass | None:
         """A witness, or None when every case has been refuted."""
-        cases, choices = zip(*self.crew.call(tasks.complete.survey, self.problem), strict=True)
+        cases, choices, self.trusted = self.crew.call(tasks.complete.survey, self.problem)
         new = [i for i, case in enumerate(cases) if self.problem.prove or case not in self.refuted]
         self._open, self._progress = Counter(new), Progress(len(new))
         self._choices = max(choices) if min(choices) else LARGE
@@ -107,6 +109,7 @@ class Schedule:
                     if outcome.witness:
                         return outcome.witness
                     self._effort[kind] += outcome.effort
+                    self.trusted |= outcome.trusted
                     if kind == "piece":
                         self._settle(work, outcome)
                     else:

@@ -4,13 +4,36 @@ from typing import TYPE_CHECKING
 
 from cexsearch.workers.tasks import InWorker
 
-__all__ = ["complete", "enumeration", "exports", "hunt", "recheck", "synthesis", "values", "witness"]
+__all__ = [
+    "complete",
+    "declared",
+    "defined",
+    "enumeration",
+    "exports",
+    "hunt",
+    "recheck",
+    "synthesis",
+    "values",
+    "witness",
+]
 
 if TYPE_CHECKING:
     from cexsearch.infinite.search import synthesis
-    from cexsearch.search import complete, enumeration, exports, hunt, recheck, values, witness
+    from cexsearch.search import (
+        complete,
+        declared,
+        defined,
+        enumeration,
+        exports,
+        hunt,
+        recheck,
+        values,
+        witness,
+    )
 else:
     complete = InWorker("cexsearch.search.complete")
+    declared = InWorker("cexsearch.search.declared")
+    defined = InWorker("cexsearch.search.defined")
     enumeration = InWorker("cexsearch.search.enumeration")
     exports = InWorker("cexsearch.search.exports")
     hunt = InWorker("cexsearch.search.hunt")

@@ -1,47 +1,53 @@
 """The values of expressions on a given class. These run in a worker."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
-from cexsearch.check.evaluate import Lookup, evaluate
+from cexsearch.check.choices import choices, finding_of, shown
+from cexsearch.check.evaluate import Evaluator, environment
+from cexsearch.language.operators.calls import Call
+from cexsearch.language.tree import Node
+from cexsearch.language.types import BOOL
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError, Undecided
 from cexsearch.model.family import Family
 from cexsearch.model.findings import Finding
-from cexsearch.model.query import Node
-from cexsearch.model.reasons import explain
-from cexsearch.search.solving import fast_lookup
+from cexsearch.model.reasons import explain, explain_choices
+from cexsearch.search.lookups import fast_evaluator, fast_lookup
 
 
 def build(node: Node) -> Any:
     """The class that an expression stands for."""
-    return evaluate(node, None, fast_lookup())
+    return shown(fast_evaluator().value(node, None))
 
 
 def values(H: ConceptClass | Family, nodes: dict[str, Node], lenient: bool = False) -> Iterator[Any]:
     """None when it is ready. Then for each node: its label, value, reason and certificate, and whether it rests
     on the solver alone.
 
-    `lenient` passes over a node that is undefined on this class.
+    `lenient` is for the names beside a witness: it passes over one that is undefined, and leaves out choices.
     """
-    finite, families = fast_lookup(), dict[Any, tuple[Finding, bool]]()
     confirmed: list[bool] = []
 
-    def lookup(name: str, cls: ConceptClass | Family, args: tuple[Any, ...]) -> Finding:
+    @cache
+    def find(name: str, cls: ConceptClass | Family, args: tuple[Any, ...]) -> tuple[Finding | None, bool]:
         if isinstance(cls, ConceptClass):
-            return finite(name, cls, args)
+            return fast_lookup(name, cls, args), True
         from cexsearch.infinite.smt.decide import checked
 
-        if (key := (cls, name, args)) not in families:
-            families[key] = checked(*key)
-        confirmed.append(families[key][1])
-        return families[key][0]
+        return checked(cls, name, args)
+
+    def lookup(name: str, cls: ConceptClass | Family, args: tuple[Any, ...]) -> Finding | None:
+        finding, is_confirmed = find(name, cls, args)
+        confirmed.append(is_confirmed)
+        return finding
 
     yield None
     for label, node in nodes.items():
         confirmed.clear()
         try:
-            yield label, *_value_with_reason(node, H, lookup), not all(confirmed)
+            yield label, *_with_reason(fast_evaluator(lookup), node, H, not lenient), not all(confirmed)
         except Undecided as why:
             yield label, None, str(why), {}, False
         except InputError:
@@ -49,15 +55,15 @@ def values(H: ConceptClass | Family, nodes: dict[str, Node], lenient: bool = Fal
                 raise
 
 
-def _value_with_reason(node: Node, H: ConceptClass | Family, lookup: Lookup) -> tuple[Any, str, Any]:
-    """The value, the reason in words, and the certificate. Only a name has the last two."""
-    findings: list[Finding] = []
-
-    def noting(name: str, cls: Any, args: tuple[Any, ...]) -> Finding:
-        findings.append(lookup(name, cls, args))
-        return findings[-1]
-
-    value = evaluate(node, H, noting)
-    return (
-        (value, explain(findings[-1]), findings[-1].certificate) if node.op == "property" else (value, "", {})
-    )
+def _with_reason(
+    evaluator: Evaluator, node: Node, H: ConceptClass | Family, chooses: bool
+) -> tuple[Any, str, Any]:
+    """The value, the reason in words, and the certificate."""
+    env = environment(H)
+    if isinstance(node, Call):
+        finding = finding_of(evaluator, node, env)
+        return shown(finding.value), explain(finding), finding.certificate
+    value = evaluator.compiled(node)(env)
+    if chooses and node.type == BOOL and (chosen := choices(evaluator, node, env, value)):
+        return value, explain_choices(chosen), chosen
+    return shown(value), "", {}

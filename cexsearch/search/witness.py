@@ -6,17 +6,21 @@ from typing import Any
 
 from cexsearch.check.certificates import Certificates
 from cexsearch.check.checker import Checker
-from cexsearch.check.evaluate import evaluate
+from cexsearch.check.choices import choices
+from cexsearch.check.evaluate import environment
+from cexsearch.language.operators.loops import Loop
+from cexsearch.language.tree import Node
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError, InternalError
 from cexsearch.model.family import Family
-from cexsearch.model.query import Node
-from cexsearch.search.solving import fast_lookup
+from cexsearch.search.solving import new_setting
 from cexsearch.solve.sat import certify
 from cexsearch.workers.caller import ask
 
 #: Evaluations spent on one witness: fewer for a large one.
 MAX_STEPS, STEP_BUDGET = 400, 400_000
+#: The turns that the loops of those evaluations may take in all.
+MAX_TURNS = 150_000
 
 
 def new_checker() -> Checker:
@@ -30,30 +34,36 @@ def accept(checker: Checker, query: Node, H: ConceptClass | Family) -> None:
 
 def finish(query: Node, H: ConceptClass | Family, goal: Node | None) -> Iterator[tuple[Any, ...]]:
     """`goal` is to be made small; without one, the class is. Yields checked witnesses."""
-    checker = new_checker()
-    accept(checker, query, H)
-    yield H, goal and checker.value(goal, H), checker.certificates.saved
+    yield _checked(query, H, goal)
     if isinstance(H, ConceptClass) and (better := _improve(query, H, goal)) != H:
-        checker = new_checker()
-        accept(checker, query, H := better)
-        yield H, goal and checker.value(goal, H), checker.certificates.saved
+        yield _checked(query, better, goal)
+
+
+def _checked(query: Node, H: ConceptClass | Family, goal: Node | None) -> tuple[Any, ...]:
+    """The witness, the goal's value, the certificates that the checker needed, and the choices."""
+    accept(checker := new_checker(), query, H)
+    value, chosen = goal and checker.value(goal, H), choices(checker, query, environment(H))
+    return H, value, checker.certificates.saved, chosen
 
 
 def _improve(query: Node, H: ConceptClass, goal: Node | None) -> ConceptClass:
-    lookup, n = fast_lookup(), H.points
+    setting, n = new_setting(), H.points
+    evaluator = setting.evaluator
+    if any(isinstance(part, Loop) for part in query.walk()):
+        query = setting.facts.simple(query, n)
     steps = iter(range(min(MAX_STEPS, STEP_BUDGET // (len(H) << min(n, 10)) + 2)))
 
     def score(masks: set[int]) -> Any:
         """Lower is better, and None is no witness."""
-        if not masks or next(steps, None) is None:
+        if not masks or next(steps, None) is None or evaluator.steps > MAX_TURNS:
             return None
         C = ConceptClass.from_masks(masks, n)
         with suppress(InputError):  # the query may be undefined on a class that its bounds exclude
-            if evaluate(query, C, lookup):
-                return evaluate(goal, C, lookup) if goal else len(C)
+            if evaluator.value(query, C):
+                return evaluator.value(goal, C) if goal else len(C)
         return None
 
-    masks, best = set(H.masks), evaluate(goal, H, lookup) if goal else len(H)
+    masks, best = set(H.masks), evaluator.value(goal, H) if goal else len(H)
 
     def move(changed: set[int]) -> bool:
         nonlocal masks, best

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from html import escape
 
-from cexsearch.definitions.shattering import ldim
+from cexsearch.check.plain.shattering import ldim
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError
 from cexsearch.model.family import Family
@@ -54,7 +54,8 @@ def _witness(result: Result, H: ConceptClass | Family) -> Iterator[str]:
         f"<figure><figcaption>{escape(what)}</figcaption><div>{how}</div></figure>" for what, how in figures
     )
     yield f'<div class="figures">{"".join(drawn)}</div>'
-    yield f'<div class="values wide">{notebook.value_table(result.values, result.reasons)}</div>'
+    values = notebook.choices_block(result.choices) + notebook.value_table(result.values, result.reasons)
+    yield f'<div class="values wide">{values}</div>'
     with suppress(InputError):  # too large for a table
         source = latex.table(H) if isinstance(H, ConceptClass) else rf"\texttt{{{latex.escape(str(H))}}}"
         code = f'<pre class="latex">{escape(source)}</pre>'

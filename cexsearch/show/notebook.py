@@ -5,7 +5,7 @@ from typing import Any
 
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.family import Family
-from cexsearch.model.reasons import text_of
+from cexsearch.model.reasons import explain_choices, text_of
 from cexsearch.model.results import Analysis
 from cexsearch.show import text
 
@@ -51,6 +51,10 @@ def value_table(values: dict[str, Any], reasons: dict[str, str]) -> str:
     return f"<table>{''.join(rows)}</table>" if rows else ""
 
 
+def choices_block(choices: dict[str, Any]) -> str:
+    return f"<pre>{escape(explain_choices(choices))}</pre>" if choices else ""
+
+
 def html(item: Any) -> str:
     if isinstance(item, ConceptClass):
         return f"<div><p>{text.summary(item)}</p>{matrix(item)}</div>"
@@ -67,4 +71,6 @@ def html(item: Any) -> str:
         H, title, lines = item.witness, text.headline(item), [item.query, *text.facts(item), *item.notes]
     words = "".join(f"<br>{escape(line)}" for line in lines)
     table = value_table(item.values, item.reasons)
+    if not isinstance(item, Analysis):
+        table = choices_block(item.choices) + table
     return f"<div><p><b>{escape(title)}</b>{words}</p>{matrix(H) if H else ''}{table}</div>"

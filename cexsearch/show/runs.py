@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from cexsearch.model.findings import to_json
+from cexsearch.model.reasons import text_of
 from cexsearch.model.results import Result
 from cexsearch.show import text
 
@@ -25,7 +26,7 @@ def disappointment(result: Result) -> str:
 def objective(result: Result) -> str:
     """The value that the objective reached, and on how many points."""
     assert result.objective
-    reached = f"{result.objective.expression} = {result.objective.value}"
+    reached = f"{result.objective.expression} = {text_of(result.objective.value)}"
     if not result.objective.optimal:
         reached += " so far"
     return f"{reached} {text.objective_scope(result)}"

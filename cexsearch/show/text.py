@@ -7,7 +7,7 @@ from typing import Any
 
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.family import Family
-from cexsearch.model.reasons import text_of
+from cexsearch.model.reasons import explain_choices, text_of
 from cexsearch.model.results import Analysis, Result
 
 #: The most that is drawn of a class.
@@ -101,15 +101,10 @@ def facts(result: Result) -> list[str]:
             verdict = f"the {best} possible {objective_scope(result)}"
         else:
             verdict = f"not shown to be the {best} {objective_scope(result)}: {result.cause}"
-        lines.append(f"{goal.expression} = {goal.value}, {verdict}")
+        lines.append(f"{goal.expression} = {text_of(goal.value)}, {verdict}")
     if result.proof == "checked":
         lines.append("proof: checked")
     lines += trusted(result)
-    lines += [
-        f"assumed of `{name}`: it survives {', '.join(map(str, a))}"
-        for name, a in result.assumptions.items()
-        if a
-    ]
     return lines
 
 
@@ -153,6 +148,7 @@ def describe(item: Any) -> str:
             "\n".join([headline(item), *facts(item)]),
             "\n".join(textwrap.fill(note, 100) for note in item.notes),
             picture(item.witness) if item.witness else "",
+            f"chosen:\n{textwrap.indent(explain_choices(item.choices), '  ')}" if item.choices else "",
             _values(item.values, item.reasons),
         ]
     return printable("\n\n".join(filter(None, parts)))

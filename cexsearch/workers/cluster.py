@@ -13,6 +13,7 @@ from typing import Any, Concatenate, ParamSpec
 from weakref import WeakSet
 
 import cexsearch
+from cexsearch.language.needs import predicates_in
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError, InternalError, Undecided
 from cexsearch.model.release import code_digest
@@ -127,7 +128,7 @@ class ClusterCrew(Crew):
 
     def start(self, tag: Any, task: Callable[P, object], /, *args: P.args, **kwargs: P.kwargs) -> None:
         queries = [arg.query for arg in (*args, *kwargs.values()) if hasattr(arg, "query")]
-        if any(node.op == "python" for query in queries for node in query.walk()):
+        if predicates_in(queries):
             raise InputError(
                 "a Python predicate runs in this process, so its search cannot go to a cluster;"
                 " drop the scheduler, or write the predicate in the query language"

@@ -125,7 +125,7 @@ def test_a_result_stands_alone_and_verifies_with_no_solver(tmp_path, monkeypatch
 
 def test_refinement_clauses_are_owned_up_to():
     result = cex.find("nctd > vc", 4, proof=True)
-    assert result.proof == "checked" and "refinement clauses" in result.notes[0]
+    assert result.proof == "checked" and "refinement clauses" in result.rests_on[0]
 
 
 def test_mangled_results_are_refused_or_judged(proved):

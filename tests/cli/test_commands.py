@@ -6,7 +6,7 @@ import pytest
 
 import cexsearch as cex
 from cexsearch.cli.arguments import GRAMMAR
-from cexsearch.definitions import REGISTRY
+from cexsearch.language.entries import entries
 
 
 @pytest.mark.parametrize(
@@ -80,8 +80,13 @@ def test_enumerate_json(command):
 
 def test_properties_lists_every_name(command):
     out = command("properties").out
-    assert all(f"  {entry.signature}\n" in out for entry in REGISTRY.values())
-    assert cex.properties().keys() > REGISTRY.keys()
+    graded = {entry.name for entry in entries() if entry.parameters}
+    assert all(
+        f"  {entry.written.signature}\n" in out
+        for entry in entries()
+        if entry.parameters or entry.name not in graded
+    )
+    assert cex.properties().keys() > {entry.name for entry in entries()}
 
 
 def test_the_grammar_flags_are_its_fields():

@@ -5,10 +5,10 @@ from itertools import combinations, product
 
 import numpy as np
 import pytest
+from brute import value_of
 
 from cexsearch import cpac
 from cexsearch.cpac import diagonal
-from cexsearch.definitions import REGISTRY
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.constructions import cube, intervals, thresholds
 from cexsearch.model.errors import InputError, Undecided
@@ -16,7 +16,7 @@ from cexsearch.model.family import Family
 
 
 def value(name, H):
-    return REGISTRY[name].define(H).value
+    return value_of(name, H)
 
 
 def labels(h, points):

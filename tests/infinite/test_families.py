@@ -6,8 +6,8 @@ from contextlib import suppress
 
 import pytest
 import z3
+from brute import value_of
 
-from cexsearch.definitions import REGISTRY
 from cexsearch.infinite.check import families as checker
 from cexsearch.infinite.smt import decide, separability
 from cexsearch.infinite.smt.sentences import Sentences
@@ -103,7 +103,7 @@ def test_a_family_on_six_points_has_the_values_of_the_finite_class(seed):
     family = random_family(random.Random(seed), 1, "ab"[: 1 + seed % 2], bounded=True)
     finite = checker.truncate(family, 7)  # one more point stands for all the unused ones
     for name, args in [*QUESTIONS, ("fes", (3,)), ("shatters", (frozenset({1, 3}),))]:
-        assert decide.checked(family, name, args)[0].value == REGISTRY[name].define(finite, *args).value, name
+        assert decide.checked(family, name, args)[0].value == value_of(name, finite, args), name
 
 
 def test_graded_fes_stops_at_its_own_k():

@@ -4,9 +4,9 @@ import random
 from itertools import product
 
 import pytest
+from brute import plain
 
 from cexsearch.check.evaluate import evaluate
-from cexsearch.definitions import REGISTRY
 from cexsearch.infinite.check import families as checker
 from cexsearch.infinite.grammar import Exhausted, Grammar
 from cexsearch.infinite.search import synthesis
@@ -24,7 +24,7 @@ SMALL = Grammar(atoms=2, constant=1, coefficient=1)
 
 def satisfies(query, family):
     def lookup(name, cls, args):
-        return checker.value(cls, name, args) if cls is family else REGISTRY[name].define(cls, *args)
+        return checker.value(cls, name, args) if cls is family else plain(name, cls, args)
 
     return evaluate(query, family, lookup)
 

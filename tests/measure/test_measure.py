@@ -9,11 +9,11 @@ from itertools import product
 
 import pytest
 
-from cexsearch.definitions import REGISTRY
-from cexsearch.definitions.operators import flip, intersections, unions
+from cexsearch.check.plain import evaluator
 from cexsearch.measure import FAST, batches, closure, fast, measure, shattered, stars, teaching
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.constructions import cube, hamming_ball, intervals, singletons, thresholds, warmuth
+from cexsearch.model.operators import flip, intersections, unions
 from cexsearch.model.trees import paths
 
 ROUNDS = int(os.environ.get("CEXSEARCH_MEASURE_ROUNDS", "100"))
@@ -74,7 +74,7 @@ def holds(name, H, d, args, c):
         case "star" | "hollow_star":
             return is_star(H, **c) and (c["centre"] in trace(H, c["points"])) == (name == "star")
         case "td":
-            least = REGISTRY["td"].define(H).certificate["teaching_sets"]
+            least = evaluator("td")(H).certificate["teaching_sets"]
             sets = c["teaching_sets"]
             smallest = all(teaches(sets[h], h, H) and len(sets[h]) == len(least[h]) for h in H)
             return smallest and len(sets[c["hardest"]]) == d
@@ -86,9 +86,9 @@ def holds(name, H, d, args, c):
             taught = all(
                 len(T) <= d and teaches(T, h, order[order.index(h) :]) for h, T in c["order"].items()
             )
-            return taught and set(order) == H.members and REGISTRY["td_min"].define(core).value == d
+            return taught and set(order) == H.members and evaluator("td_min")(core).value == d
         case "maximal":
-            larger, vc = ConceptClass([*H, c["concept"]], H.points), REGISTRY["vc"].define
+            larger, vc = ConceptClass([*H, c["concept"]], H.points), evaluator("vc")
             return c["concept"] not in H and vc(larger).value == vc(H).value
         case "intersection_closed" | "union_closed":
             return c["a"] in H and c["b"] in H and c["missing"] not in H
@@ -106,11 +106,11 @@ def holds(name, H, d, args, c):
             and all(sum(p for h, p in chances.items() if x in h) <= c["mass"] for x in H.domain - S)
             and all(sum(weights.get(x, 0) for x in h - S) >= c["mass"] for h in H if h >= S)
         )
-    return c == REGISTRY[name].define(H, *args).certificate
+    return c == evaluator(name)(H, *args).certificate
 
 
 def compare(name, H, args=()):
-    plain, quick = REGISTRY[name].define(H, *args), fast(name)(H, *args)
+    plain, quick = evaluator(name)(H, *args), fast(name)(H, *args)
     assert (quick.value, quick.certificate.keys()) == (plain.value, plain.certificate.keys()), H
     assert not quick.certificate or holds(name, H, quick.value, args, quick.certificate), H
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import cexsearch as cex
-from cexsearch.definitions import REGISTRY
+from cexsearch.language.entries import entries
 
 sys.path.append(str(Path(__file__).parents[2] / "benchmarks"))
 
@@ -114,4 +114,4 @@ def test_a_crash_or_a_timeout_is_not_an_answer():
 
 def test_latency_asks_for_every_name():
     words = {query.removeprefix("not ").split()[0].partition("(")[0] for query in latency.queries()}
-    assert words == set(REGISTRY)
+    assert words == {each.name for each in entries()}

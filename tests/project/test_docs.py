@@ -46,8 +46,8 @@ def test_examples(page, command, tmp_path, monkeypatch):
             ), done.out
 
 
-def test_the_reference_is_the_registry():
-    """To bring it up to date: paste the output of `cexsearch.show.reference.markdown()`."""
+def test_the_reference_is_the_library():
+    """To bring it up to date: paste the output of `python -m cexsearch.show.reference`."""
     assert (ROOT / "docs" / "reference.md").read_text().endswith(markdown())
 
 

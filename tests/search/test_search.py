@@ -4,18 +4,17 @@ from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 
 import pytest
-from brute import orbit, plain, random_class, up_to_renaming
+from brute import all_classes, orbit, plain, random_class, up_to_renaming, value
 
 import cexsearch as cex
 from cexsearch.encoders.formula import Formula
-from cexsearch.encoders.moves import group_of, move_class
-from cexsearch.encoders.symmetry import Invariance
 from cexsearch.language.parse import parse_query
+from cexsearch.model.moves import group_of, move_class
+from cexsearch.passes.symmetry import Invariance
 from cexsearch.search import schedule, witness
 from cexsearch.search.canonical import canonical
 from cexsearch.search.groups import small_groups
-from cexsearch.search.simplify import simplify
-from cexsearch.search.solving import Solving
+from cexsearch.search.solving import Solving, new_setting
 
 
 def test_the_smallest_teaching_gap_is_warmuths_class():
@@ -203,11 +202,10 @@ def test_a_search_resumes_from_its_cubes(monkeypatch, tmp_path):
     "text", ["vc <= 2 and td_min >= 2", "ample and corners <= 2", "antichain and star >= 3"]
 )
 def test_a_prescribed_group_gives_exactly_the_invariant_witnesses(text):
-    from brute import all_classes, value
-
-    query = simplify(parse_query(text), 4, plain)
-    for moves, _ in list(small_groups(Invariance(query, 4)))[::9]:
-        formula, found = Formula(query, 4, plain, None, group_of(moves, 999)), set()
+    setting = new_setting(plain)
+    query = setting.facts.simple(parse_query(text), 4)
+    for moves, _ in list(small_groups(Invariance(setting.facts, query, 4)))[::9]:
+        formula, found = Formula(query, 4, setting, None, group_of(moves, 999)), set()
         solving = Solving(formula)
         while solving.solve():
             found.add(solving.witness())

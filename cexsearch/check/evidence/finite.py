@@ -398,7 +398,7 @@ def _thin_lists(call: Call, lists: Any) -> bool:
 @checks("ues")
 def _no_thin_list(call: Call, S: Any) -> bool:
     """Nothing short shows that there is no list, so this alone asks the definition, about H_S."""
-    from cexsearch.definitions.covering import thin_list
+    from cexsearch.check.plain.covering import thin_list
 
     (eta, M), S = call.args, _set(call.H, S)
     parts = [h - _closure(call.H, S) for h in _above(call.H, S)]

@@ -5,8 +5,12 @@ from functools import cache
 from typing import Any
 
 from cexsearch.infinite.search.sketch import LEVELS, Sketch
+from cexsearch.language.operators import numbers
+from cexsearch.language.operators.calls import Call
+from cexsearch.language.operators.logic import And, Iff, Not, Or, conjuncts
+from cexsearch.language.tree import Const, H, Node
+from cexsearch.language.types import BOOL, NUMBER
 from cexsearch.model.findings import INFINITE
-from cexsearch.model.query import H, Node, conjuncts
 
 #: The least and the greatest possible value. False and True are 0 and 1.
 Bounds = tuple[Any, Any]
@@ -16,6 +20,18 @@ Question = tuple[str, tuple[Any, ...]]
 World = tuple[int, bool]
 
 DIMENSIONS = ("vc", "dual_vc", "closure_vc", "ldim", "threshold")
+#: The operators through which bounds are followed.
+FOLLOWED = (
+    Not,
+    And,
+    Or,
+    Iff,
+    numbers.Comparison,
+    numbers.Indicator,
+    numbers.Add,
+    numbers.Smaller,
+    numbers.Larger,
+)
 WORLDS = [(i, closed) for i, name in enumerate(LEVELS) for closed in (True, False) if closed or name != "ees"]
 
 
@@ -61,35 +77,36 @@ class Screen:
 
 def question(node: Node) -> Question | None:
     """What the node asks, if it is a name applied to H with fixed parameters."""
-    if node.op == "property" and node.args[0] == H and all(arg.op == "const" for arg in node.args[1:]):
-        return node.value, tuple(arg.value for arg in node.args[1:])
+    if isinstance(node, Call) and node.cls == H and all(isinstance(arg, Const) for arg in node.args[1:]):
+        return node.definition.name, tuple(arg.label[1] for arg in node.args[1:])
     return None
 
 
 def bounds(node: Node, known: Mapping[Question | None, Bounds]) -> Bounds:
     """What the node can still come to."""
-    op = node.op
-    anything = (0, 1) if node.kind == "bool" else (-INFINITE, INFINITE)
-    if op == "const" and node.kind in ("bool", "number"):
+    anything = (0, 1) if node.type == BOOL else (-INFINITE, INFINITE)
+    if isinstance(node, Const) and node.type in (BOOL, NUMBER):
         return node.value, node.value
-    if op == "property":
+    if isinstance(node, Call):
         return known.get(question(node), anything)
-    if op not in ("not", "and", "or", "number", "<", "<=", "==", "+", "min", "max") or any(
-        arg.kind not in ("bool", "number") for arg in node.args
+    if (
+        not isinstance(node, FOLLOWED)
+        or not node.args
+        or any(arg.type not in (BOOL, NUMBER) for arg in node.args)
     ):
         return anything
     lows, highs = zip(*(bounds(arg, known) for arg in node.args), strict=True)
-    match op:
-        case "not":
+    match node:
+        case Not():
             return 1 - highs[0], 1 - lows[0]
-        case "and" | "min" | "number":
+        case And() | numbers.Smaller() | numbers.Indicator():
             return min(lows), min(highs)
-        case "or" | "max":
+        case Or() | numbers.Larger():
             return max(lows), max(highs)
-        case "<":
+        case numbers.Less():
             return highs[0] < lows[1], lows[0] < highs[1]
-        case "<=":
+        case numbers.AtMost():
             return highs[0] <= lows[1], lows[0] <= highs[1]
-        case "==":
+        case numbers.Equal() | Iff():
             return len({*lows, *highs}) == 1, max(lows) <= min(highs)
     return (sum(lows) if -INFINITE not in lows else -INFINITE), sum(highs)

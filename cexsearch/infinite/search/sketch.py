@@ -11,7 +11,7 @@ from itertools import combinations, product
 from math import lcm
 from operator import and_
 
-from cexsearch.definitions import REGISTRY
+from cexsearch.check.plain import evaluator
 from cexsearch.infinite.check.automata import Logic
 from cexsearch.infinite.grammar import Grammar
 from cexsearch.model.classes import ConceptClass, mask_of, points_of
@@ -104,4 +104,4 @@ class Sketch:
 
 @cache
 def _finite(name: str, args: tuple[int, ...], traces: frozenset[int], points: int) -> int:
-    return int(REGISTRY[name].define(ConceptClass(map(points_of, traces), points), *args).value)
+    return int(evaluator(name)(ConceptClass(map(points_of, traces), points), *args).value)

@@ -17,11 +17,13 @@ from cexsearch.infinite.search.candidates import Candidates, Shape
 from cexsearch.infinite.search.screen import Screen
 from cexsearch.infinite.search.sketch import Sketch
 from cexsearch.infinite.smt import decide
+from cexsearch.language.limits import not_for_families
+from cexsearch.language.operators.calls import Call
+from cexsearch.language.tree import Const, H, Node
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError, Undecided
 from cexsearch.model.family import Family, check_name
 from cexsearch.model.findings import Finding
-from cexsearch.model.query import H, Node
 
 #: The checker's budget for one name of one candidate.
 SCREENING = 1_000_000
@@ -41,20 +43,15 @@ class Verdict(NamedTuple):
 
 def check_query(query: Node) -> None:
     """Refuse a query that asks of H what cannot be decided on a family."""
+    if problem := not_for_families(query):
+        raise problem
     sample = Family("{N}")
     for node in query.walk():
-        if H in node.args and node.op == "property" and H not in node.args[1:]:
-            fixed = all(arg.op == "const" for arg in node.args[1:])
+        if isinstance(node, Call) and node.cls == H and all(isinstance(arg, Const) for arg in node.args[1:]):
             try:
-                if fixed or node.value not in ("shatters", "shatters_tree"):
-                    check_name(sample, node.value, tuple(arg.value for arg in node.args[1:]))
+                check_name(sample, node.definition.name, tuple(arg.label[1] for arg in node.args[1:]))
             except InputError as error:
                 raise node.place.error(str(error)) from None
-        elif H in node.args:
-            place = node.place if node.place.line else query.place
-            raise place.error(
-                "this needs a finite class; a search for an infinite one can use only names such as `vc`"
-            )
 
 
 def _screening(family: Family, name: str, args: tuple[Any, ...]) -> tuple[Finding, bool]:
@@ -75,14 +72,14 @@ def _verdict(parts: list[Node], family: Family, decider: Decider) -> Verdict:
     confirmed: list[bool] = []
 
     @cache
-    def find(name: str, cls: Family | ConceptClass, args: tuple[Any, ...]) -> tuple[Finding, bool]:
+    def find(name: str, cls: Family | ConceptClass, args: tuple[Any, ...]) -> tuple[Finding | None, bool]:
         if isinstance(cls, Family):
             return decider(cls, name, args)
         from cexsearch.measure import measure
 
         return measure(name, cls, args), True
 
-    def lookup(name: str, cls: Family | ConceptClass, args: tuple[Any, ...]) -> Finding:
+    def lookup(name: str, cls: Family | ConceptClass, args: tuple[Any, ...]) -> Finding | None:
         finding, by_automata = find(name, cls, args)
         confirmed.append(by_automata)
         return finding

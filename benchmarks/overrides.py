@@ -1,0 +1,81 @@
+"""Each hand-written encoding against the entry's own text. One that gains nothing should go.
+
+    python benchmarks/overrides.py [NAME ...]
+
+The figures are CPU seconds to encode and solve, in this process. `>` marks a search that was cut off.
+"""
+
+import signal
+import sys
+import time
+
+from timing import header, row
+
+from cexsearch.encoders.formula import Formula
+from cexsearch.encoders.setting import Setting
+from cexsearch.language.parse import parse_query
+from cexsearch.passes.cases import cases
+from cexsearch.search.solving import TO_REFUTE, Solving, new_setting
+from cexsearch.tuned import OVERRIDES
+
+LIMIT, CONFLICTS = 5, 500
+QUESTIONS = {
+    "vc": ("dual_vc <= 1 and vc >= 3 and td_min >= 3", 6),
+    "closure_vc": ("closure_vc <= 2 and td_min >= 3", 8),
+    "shatters_tree": ("vc <= 1 and shatters_tree([0, [1, None, None], [2, [3, None, None], None]])", 9),
+    "ldim": ("ldim <= 3 and td_min >= 4", 9),
+    "threshold": ("threshold <= 2 and vc >= 3", 8),
+    "star": ("star <= 3 and vc >= 4", 9),
+    "hollow_star": ("hollow_star >= 5 and vc <= 1", 8),
+    "eluder": ("eluder <= 3 and vc >= 4", 8),
+    "td": ("td <= 2 and vc >= 3", 8),
+    "td_min": ("vc <= 2 and td_min >= 4", 8),
+    "min_degree": ("min_degree >= 3 and vc <= 2", 7),
+    "max_degree": ("max_degree <= 1 and vc >= 5", 9),
+    "corners": ("vc <= 2 and ample and corners == 0", 6),
+    "ample": ("vc <= 2 and ample and size >= 20", 7),
+    "maximum": ("vc <= 2 and maximum and td_min >= 2", 7),
+    "maximal": ("vc <= 2 and maximal and size <= 20", 6),
+    "ees": ("ees and vc <= 2 and td_min >= 3", 8),
+    "singleton_closed": ("singleton_closed and not ees", 9),
+    "fes": ("fes(2) and not fes(3)", 8),
+    "des": ("des(1/2) and not fes(1)", 6),
+    "ues": ("des(1/2) and not ues(1/2, 2)", 6),
+    "exterior_mass": ("exterior_mass == 2/5", 6),
+}
+
+
+def stop(*_):
+    raise TimeoutError
+
+
+def seconds(query, points, overrides):
+    start, setting = time.process_time(), Setting(new_setting().evaluator, overrides)
+    signal.setitimer(signal.ITIMER_VIRTUAL, LIMIT)
+    try:
+        for case in cases(setting.facts, setting.facts.simple(parse_query(query), points), points):
+            solving = Solving(Formula(*case, setting), TO_REFUTE)
+            while (found := solving.solve((), CONFLICTS)) is None:  # the timer rings only between slices
+                pass
+            if found:
+                break
+    except TimeoutError:
+        return f"> {LIMIT}"
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+    return f"{time.process_time() - start:.2f}"
+
+
+def main():
+    signal.signal(signal.SIGVTALRM, stop)
+    sys.setrecursionlimit(20_000)
+    print(header("name", "query", "points", "by hand", "from the text"))
+    for name in sys.argv[1:] or OVERRIDES:
+        query, points = QUESTIONS[name]
+        others = {other: override for other, override in OVERRIDES.items() if other != name}
+        times = [seconds(query, points, overrides) for overrides in (OVERRIDES, others)]
+        print(row([f"`{name}`", f"`{query}`", points, *times]), flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,43 @@
+"""Plain evaluators of library entries, for where the text is too slow to evaluate or gives no certificate.
+
+Each has the name and the parameters of its entry, and the tests compare it with the entry's text.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from importlib import import_module
+from typing import Any
+
+from cexsearch.check.plain.cnf import Solve
+from cexsearch.model.classes import ConceptClass
+from cexsearch.model.findings import Finding
+
+#: The names that each module of this package evaluates.
+_TOPICS = {
+    "shattering": "shatters vc dual_vc closure_vc shatters_tree ldim threshold star hollow_star eluder",
+    "teaching": "td td_min rtd nctd positive_nctd",
+    "compression": "unlabeled_compression labeled_compression",
+    "graph": "min_degree max_degree degeneracy corners",
+    "structure": "maximum maximal ample intersection_closed union_closed",
+    "separability": "ees singleton_closed fes exterior_mass des ues nonuniform",
+}
+PLAIN = {name: module for module, names in _TOPICS.items() for name in names.split()}
+
+
+@cache
+def evaluator(name: str) -> Callable[..., Finding]:
+    function: Callable[..., Finding] = getattr(import_module(f"{__name__}.{PLAIN[name]}"), name)
+    return function
+
+
+def states_a_formula(name: str) -> bool:
+    """Whether it takes `solve`, to decide a small formula of its own."""
+    code = evaluator(name).__code__
+    return "solve" in code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+
+
+def plain(name: str, H: ConceptClass, args: tuple[Any, ...], solve: Solve) -> Finding | None:
+    """None if the entry has no evaluator here."""
+    if name not in PLAIN:
+        return None
+    return evaluator(name)(H, *args, solve=solve) if states_a_formula(name) else evaluator(name)(H, *args)

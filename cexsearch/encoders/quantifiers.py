@@ -1,0 +1,265 @@
+"""`any` over subclasses, maps, orders and distributions.
+
+Where it is asserted, its variable is made of new variables of the formula. Where it is denied, each candidate is
+searched for a value that makes it true after all. That gives a clause against the candidate, and more:
+
+- if it stays true in subclasses, the candidate is first grown as far as some value will stretch;
+- if it stays true in superclasses, the candidate is shrunk;
+- otherwise, the body is denied at that value, for every class.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cached_property, partial
+from itertools import combinations
+from typing import TYPE_CHECKING, Any
+
+from cexsearch.check.turns import Nest
+from cexsearch.encoders import oracles, sets
+from cexsearch.encoders.amounts import count
+from cexsearch.encoders.circuit import FALSE, TRUE, Circuit, Literal, Model, Unencodable
+from cexsearch.encoders.refinement import checked
+from cexsearch.encoders.solving import Refining
+from cexsearch.encoders.universes import Listed, bit, bits_of, width
+from cexsearch.encoders.values import Order, Table
+from cexsearch.language.operators.loops import Exists, after_loop
+from cexsearch.language.operators.sets import In, Subsets
+from cexsearch.language.operators.spaces import Distributions, Maps, Orders, Space, Subclasses
+from cexsearch.language.scope import Scope
+from cexsearch.language.tree import FALLS, Node, Var
+from cexsearch.language.types import POINTS
+from cexsearch.language.values import Concepts
+from cexsearch.model.classes import mask_of
+from cexsearch.model.errors import InputError
+
+if TYPE_CHECKING:
+    from cexsearch.encoders.expressions import Encoder, Env
+
+#: A known space with at most this many members is simply run through. For `sum` there is no other way.
+SHORT, MAX_LISTED = 24, 20_000
+#: The most keys of an unknown order: it takes two clauses for each three of them.
+MAX_ORDERED = 160
+#: Conflicts for trying one more concept, and for judging a candidate before its evaluator is asked.
+GROWTH_CONFLICTS, DECIDING_CONFLICTS = 300, 10_000
+
+
+def _plain_arguments(encoder: Encoder, over: Node, env: Env) -> list[Any] | None:
+    values = [(arg.type, encoder.value(arg, env)) for arg in over.args]
+    return (
+        [encoder.plain(*each) for each in values] if all(encoder.is_fixed(*each) for each in values) else None
+    )
+
+
+def is_short(encoder: Encoder, over: Node, env: Env) -> bool:
+    assert isinstance(over, Space)
+    if any(isinstance(part, Space) for arg in over.args for part in arg.walk()):
+        return False
+    return (args := _plain_arguments(encoder, over, env)) is not None and over.count(*args) <= SHORT
+
+
+def listing(encoder: Encoder, over: Node, env: Env) -> list[tuple[Literal, Any]]:
+    """Each possible member of a space, with the literal that it is one."""
+    assert isinstance(over, Space)
+    if (args := _plain_arguments(encoder, over, env)) is None or over.count(*args) > MAX_LISTED:
+        raise Unencodable
+    return [(TRUE, encoder.lift(over.type.member, member)) for member in over.members(*args)]
+
+
+def unknown(encoder: Encoder, over: Node, env: Env) -> tuple[Any, Literal]:
+    """A value made of new variables, and the literal that it is a member of the set."""
+    c = encoder.c
+    match over:
+        case Subclasses(cls):
+            U = encoder.value(cls, env)
+            part = U.subclass()
+            inside = c.every(
+                [-mine, theirs] for (mine, _), (theirs, _) in zip(part.lines, U.lines, strict=True)
+            )
+            return part, c.all([c.any(guard for guard, _ in part.lines), inside])
+        case Subsets(whole) if whole.type == POINTS:
+            A = encoder.value(whole, env)
+            B = bits_of(FALSE if bit(A, x) == FALSE else c.fresh() for x in range(width(A)))
+            if over.size is None:
+                return B, sets.inside(c, B, A)
+            size = count(bit(B, x) for x in range(width(B)))
+            return B, c.all(
+                [
+                    sets.inside(c, B, A),
+                    encoder.arithmetic.equal(size, encoder.as_sum(encoder.value(over.size, env))),
+                ]
+            )
+        case Maps(keys, targets):
+            return _unknown_map(encoder, encoder.members(keys.type, encoder.value(keys, env)), targets, env)
+        case Orders(keys):
+            return _unknown_order(c, encoder.members(keys.type, encoder.value(keys, env))), TRUE
+        case Distributions():
+            raise Unencodable
+    # One of the members: the first whose new variable is true.
+    options, earlier = [], FALSE
+    for present, member in (rows := encoder.rows(over.type, encoder.value(over, env))):
+        marked = c.fresh()
+        options.append((c.all([marked, -earlier]), member))
+        earlier = c.any([earlier, marked])
+    is_member = c.every([-chosen, present] for (chosen, _), (present, _) in zip(options, rows, strict=True))
+    return encoder.either(over.type.member, options), c.all([earlier, is_member])
+
+
+def _unknown_map(
+    encoder: Encoder, keys: dict[Any, Literal], targets: Node, env: Env
+) -> tuple[Table, Literal]:
+    if (
+        isinstance(targets, Subsets)
+        and targets.size is None
+        and isinstance(encoder.value(targets.part, env), int)
+    ):
+        return Table(keys, lambda _: unknown(encoder, targets, env)[0]), TRUE  # every image is valid
+    images = {key: unknown(encoder, targets, env) for key in keys}
+    valid = encoder.c.every([-keys[key], is_target] for key, (_, is_target) in images.items())
+    return Table(keys, lambda key: images[key][0]), valid
+
+
+def _unknown_order(c: Circuit, keys: dict[Any, Literal]) -> Order:
+    """Of two keys one comes first, and no three are in a cycle. That can always be, so it is simply required."""
+    if len(keys) > MAX_ORDERED:
+        raise Unencodable
+    before = {}
+    for a, b in combinations(keys, 2):
+        before[a, b] = c.fresh()
+        before[b, a] = -before[a, b]
+    for a, b, d in combinations(keys, 3):
+        c.clauses += [[before[a, b], before[b, d], before[d, a]], [before[b, a], before[d, b], before[a, d]]]
+    return Order(keys, before)
+
+
+def _asserted(encoder: Encoder, node: Exists, env: Env) -> tuple[Any, list[Literal]]:
+    """An unknown value for the first loop's variable, and the literals that it makes the statement true."""
+    value, is_member = unknown(encoder, node.loops[0].over, env)
+    return value, [is_member, encoder.literal(after_loop(node, 0), {**env, node.loops[0].variable.id: value})]
+
+
+def solved(encoder: Encoder, node: Exists, env: Env, quicker: Node | None = None) -> Literal:
+    """`quicker` is the same statement in a form that the evaluator is quick with."""
+    over, unknowns = node.loops[0].over, oracles.unknowns_of(encoder, node, env)
+    if not unknowns or isinstance(over, Distributions):
+        return oracles.refined(encoder, quicker or node, env)
+    if not isinstance(over, Subclasses):
+        encoder.members(
+            over.args[0].type, encoder.value(over.args[0], env)
+        )  # the keys must be few enough to list
+    direction = None
+    if len(unknowns) == 1 and (cls := unknowns[0]).type.holds_concepts:
+        direction = oracles.trend_of(encoder, node, env, cls)
+    if not direction:
+        literal = checked(
+            encoder.c, partial(oracles.inputs_of, encoder, node, env), partial(_lemmas, encoder, node, env)
+        )
+    elif isinstance(env[cls.id], Listed) and (direction == FALLS or not quicker):
+        judge = _Judge(encoder, node, env, cls, direction, quicker)
+        literal = oracles.about_one_class(
+            encoder, node, env, cls, judge.truth, judge.grow if direction == FALLS else None
+        )
+    else:
+        literal = oracles.about_one_class(
+            encoder, node, env, cls, oracles.truth_of(encoder, quicker or node, env, cls)
+        )
+    return encoder.c.explain_if_possible(
+        literal, lambda: [[part] for part in _asserted(encoder, node, env)[1]]
+    )
+
+
+class _Judge:
+    """Decides a monotone statement on the subclasses of a universe, by one solver that keeps what it learns."""
+
+    def __init__(
+        self, encoder: Encoder, node: Exists, env: Env, cls: Var, direction: int, quicker: Node | None
+    ) -> None:
+        self.encoder, self.node, self.env, self.cls, self.direction = encoder, node, env, cls, direction
+        self._quicker = quicker and oracles.truth_of(encoder, quicker, env, cls)
+
+    @cached_property
+    def _formula(self) -> tuple[Listed, Refining]:
+        U, inner = self.env[self.cls.id], type(self.encoder)(Circuit(), self.encoder.setting)
+        free = Listed(inner.c, U.n, {h: inner.c.fresh() for h in U.members}, len(U.members))
+        others = oracles.plain_values(self.encoder, self.node, self.env, self.cls)
+        env = {
+            v.id: free if v == self.cls else inner.lift(v.type, others[v.id])
+            for v in oracles.variables_of(self.node)
+        }
+        for literal in _asserted(inner, self.node, env)[1]:
+            inner.c.require(literal)
+        return free, Refining(inner.c)
+
+    def _solve(self, masks: Iterable[int], conflicts: int | None) -> bool | None:
+        """The solver may add concepts if that cannot help it, or else leave some out."""
+        (free, solver), masks = self._formula, set(masks)
+        if self.direction == FALLS:
+            return solver.solve([free.member(h) for h in sorted(masks)], conflicts)
+        return solver.solve([-literal for literal, h in free.rows if h not in masks], conflicts)
+
+    def truth(self, concepts: Concepts) -> bool:
+        answer = self._solve(map(mask_of, concepts), DECIDING_CONFLICTS if self._quicker else None)
+        return self._quicker(concepts) if answer is None and self._quicker else bool(answer)
+
+    def grow(self, masks: set[int]) -> set[int]:
+        """Add concepts while the statement stays true."""
+        free, solver = self._formula
+        for h in free.members:
+            if h not in masks and self._solve((*masks, h), GROWTH_CONFLICTS):
+                masks = set(free.decode(solver.model))
+        return masks
+
+
+def _lemmas(encoder: Encoder, node: Exists, env: Env, claim: bool, model: Model) -> list[list[Literal]]:
+    try:
+        turn = next(
+            Nest(encoder.setting.evaluator, node).turns(oracles.values_in(encoder, node, env, model)), None
+        )
+    except InputError:  # undefined here, so the query does not look at it
+        return []
+    if (turn is not None) == claim:
+        return []
+    lemmas = [oracles.otherwise(oracles.inputs_of(encoder, node, env), model)]
+    if turn is not None:
+        variable = node.loops[0].variable
+        with suppress(Unencodable):
+            value, is_member = _extended(encoder, node.loops[0].over, turn[variable.id], env)
+            lemmas.append([-is_member, -encoder.literal(after_loop(node, 0), {**env, variable.id: value})])
+    return lemmas
+
+
+def _extended(encoder: Encoder, over: Node, example: Any, env: Env) -> tuple[Any, Literal]:
+    """A member of the space in one model, as a value in every model, and the literal that it is a member."""
+    if isinstance(over, Subclasses):
+        part = encoder.lift(over.type.member, example)
+        return part, sets.subclass_of(part, encoder.value(over.cls, env))
+    keys = encoder.members(over.args[0].type, encoder.value(over.args[0], env))
+    if isinstance(over, Orders):  # other keys come last
+        place = {key: (example.get(key, len(example)), i) for i, key in enumerate(keys)}
+        return Order(keys, {(a, b): TRUE if place[a] < place[b] else FALSE for a in keys for b in keys}), TRUE
+    if not (isinstance(over, Maps) and example):
+        raise Unencodable
+    kind, usual = over.targets.type.member, next(iter(example.values()))
+    table = Table(keys, lambda key: encoder.lift(kind, example.get(key, usual)))
+    image = Var("image#", kind)
+    is_target = encoder.facts.simplify(In(image, over.targets), Scope(encoder.facts.sizes, {}))
+    return table, encoder.c.every(
+        [-keys[key], encoder.literal(is_target, {**env, image.id: table.at(key)})] for key in keys
+    )
+
+
+def value_for(encoder: Encoder, statement: Exists, plain: Env) -> Any:
+    """A value of the first loop's variable that makes the statement true on known classes, or None."""
+    env = {v.id: encoder.lift(v.type, plain[v.id]) for v in oracles.variables_of(statement)}
+    first = statement.loops[0]
+    rest = encoder.facts.simplify(
+        after_loop(statement, 0), Scope(encoder.facts.sizes, {}).inside(first.variable, first.over)
+    )
+    value, is_member = unknown(encoder, first.over, env)
+    for literal in encoder.literals(first.variable.type, value):
+        encoder.c.add([literal, -literal])  # so that the value can be read from a model
+    encoder.c.require(is_member)
+    encoder.c.require(encoder.literal(rest, {**env, first.variable.id: value}))
+    solver = Refining(encoder.c)
+    return encoder.read(first.variable.type, value, solver.model) if solver.solve() else None

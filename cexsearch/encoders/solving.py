@@ -1,0 +1,47 @@
+"""A circuit with its solver, and the refinement loop."""
+
+from collections.abc import Mapping, Sequence
+
+from cexsearch.encoders.circuit import TRUE, Circuit, Literal, Model
+from cexsearch.solve.sat import Sat
+
+#: Refuting a candidate counts as this many conflicts.
+ROUND = 20
+
+
+class Refining:
+    def __init__(self, c: Circuit, options: Mapping[str, int] | None = None) -> None:
+        self.c, self.sat = c, Sat((), options)
+        self.model = Model([])
+        self._given = self._rounds = 0
+
+    @property
+    def effort(self) -> int:
+        return 2 * len(self.c.clauses) + 3 * self.c.variables + 40 * self._spent()
+
+    def _spent(self) -> int:
+        return self.sat.conflicts + ROUND * self._rounds
+
+    def solve(self, assumptions: Sequence[Literal] = (), conflicts: int | None = None) -> bool | None:
+        """True leaves in `model` a model that no check objects to. None means that the budget ran out."""
+        end = None if conflicts is None else self._spent() + conflicts
+        while True:
+            self._catch_up()
+            if end is not None and end <= self._spent():
+                return None
+            if not (answer := self.sat.solve(assumptions, end and end - self._spent())):
+                return answer
+            self.model = Model(self.sat.literals())
+            if not self.c.refine(self.model):
+                return True
+            self._rounds += 1
+
+    def fixed(self, assumptions: Sequence[Literal]) -> set[int] | None:
+        """The variables that unit propagation sets, or None if it meets a conflict."""
+        self._catch_up()
+        implied = self.sat.implied(assumptions)
+        return None if implied is None else {TRUE, *map(abs, (*assumptions, *implied))}
+
+    def _catch_up(self) -> None:
+        self.sat.add(self.c.clauses[self._given :])
+        self._given = len(self.c.clauses)

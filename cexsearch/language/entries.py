@@ -1,0 +1,133 @@
+"""The library's entries. Each is read from its text in `cexsearch/library/` when it is first needed."""
+
+from __future__ import annotations
+
+import os
+from functools import cache, cached_property
+from math import inf
+from typing import Any, NamedTuple
+
+from cexsearch.language.definitions import REMARKS, Declared, Definition
+from cexsearch.language.tree import Node, Var
+from cexsearch.language.types import BOOL, COLLECTION, NUMBER, POINTS, TREE, Type
+from cexsearch.language.written import Decorator, Function, definitions_in
+
+FOLDER = os.path.join(os.path.dirname(os.path.dirname(__file__)), "library")
+#: Each is a file. This is the order in which names are listed.
+TOPICS = ("shattering", "teaching", "compression", "graph", "structure", "separability")
+MAX_PARAMETER = 10_000
+
+
+class Parameter(NamedTuple):
+    type: Type
+    #: For a number: the least, the greatest, and whether it is whole.
+    allowed: tuple[Any, Any, bool] | None = None
+
+
+#: The annotations of parameters.
+PARAMETERS = {
+    "Count": Parameter(NUMBER, (0, MAX_PARAMETER, True)),
+    "Length": Parameter(NUMBER, (1, MAX_PARAMETER, True)),
+    "Chance": Parameter(NUMBER, (0, inf, False)),
+    "Points": Parameter(POINTS),
+    "Tree": Parameter(TREE),
+    "Collection": Parameter(COLLECTION),
+}
+#: The annotations of values.
+VALUES = {
+    "bool": "yes or no",
+    "int": "whole number",
+    "Fraction": "fraction",
+    "int | inf": "whole number, possibly infinite",
+}
+
+
+class Entry(Definition):
+    """A name of the library. One that has a meaning both with and without parameters is two entries."""
+
+    in_library = True
+
+    def __init__(self, written: Function, topic: str) -> None:
+        self.written, self.topic = written, topic
+        *notes, self.returns = written.annotations
+        self.accepts = [PARAMETERS[note] for note in notes]
+        parameters = tuple(
+            Var(f"{name}#{written.name}", accepted.type)
+            for name, accepted in zip(written.parameters, self.accepts, strict=True)
+        )
+        self.allows_empty = self.remark("allows_empty") is not None
+        self.may_be_infinite = "inf" in self.returns
+        key = written.name, len(parameters)
+        super().__init__(written.name, parameters, BOOL if self.returns == "bool" else NUMBER, key)
+
+    @cached_property
+    def body(self) -> Node:  # type: ignore[override]
+        from cexsearch.language.parse import parse_entry
+
+        return parse_entry(self)
+
+    @cached_property
+    def facts(self) -> Declared:  # type: ignore[override]
+        from cexsearch.language.declaring import parse_facts
+        from cexsearch.language.names import resolve
+
+        return parse_facts(
+            self.name, tuple(d for d in self.written.decorators if d.name not in REMARKS), resolve
+        )
+
+    def remark(self, name: str) -> Decorator | None:
+        return next((each for each in self.written.decorators if each.name == name), None)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return entry, self._key
+
+
+class Text(NamedTuple):
+    topic: str
+    text: str
+
+
+@cache
+def texts() -> dict[str, list[Text]]:
+    """The text of each name. The formatter leaves two empty lines around a `def`, so none need be parsed here.
+
+    A name that starts with `_` is a helper: only the library uses it, and it is written out in its place.
+    """
+    found: dict[str, list[Text]] = {}
+    for topic in TOPICS:
+        with open(os.path.join(FOLDER, f"{topic}.py"), encoding="utf-8") as file:
+            for text in file.read().split("\n\n\n")[1:]:
+                name = text.partition("def ")[2].partition("(")[0]
+                found.setdefault(name, []).append(Text(topic, text))
+    return found
+
+
+def names() -> list[str]:
+    """Those that users can use."""
+    return [name for name in texts() if not name.startswith("_")]
+
+
+def _function(text: Text) -> Function:
+    (function,) = definitions_in(text.text)
+    assert isinstance(function, Function)
+    return function
+
+
+@cache
+def helper(name: str) -> Function:
+    return _function(texts()[name][0])
+
+
+@cache
+def forms(name: str) -> dict[int, Entry]:
+    """The entries of a name, by how many parameters they take."""
+    found = (Entry(_function(text), text.topic) for text in texts()[name])
+    return {len(each.parameters): each for each in found}
+
+
+def entry(name: str, parameters: int = 0) -> Entry:
+    return forms(name)[parameters]
+
+
+def entries() -> list[Entry]:
+    return [each for name in names() for each in forms(name).values()]

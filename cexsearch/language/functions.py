@@ -1,0 +1,216 @@
+"""The built-in functions that are not in the library: on numbers, on sets and on classes."""
+
+import inspect
+from collections.abc import Callable
+from math import inf
+from typing import NamedTuple
+
+from cexsearch.language import kinds
+from cexsearch.language.coercion import a_set, as_class, condition, expect, folded, inhabited
+from cexsearch.language.entries import MAX_PARAMETER
+from cexsearch.language.operators import classes, sets, spaces
+from cexsearch.language.operators.logic import Iff, Not, Or
+from cexsearch.language.operators.numbers import Checked
+from cexsearch.language.tree import Const, Node, number
+from cexsearch.language.types import CLASS, COLLECTION, FAMILY, NUMBER, NUMBERS, POINTS
+from cexsearch.model.constructions import CONSTRUCTIONS
+from cexsearch.model.errors import InputError, Place
+
+
+class Site(NamedTuple):
+    """Where a function is called."""
+
+    place: Place
+    #: The class that H stands for there.
+    current: Node | None
+    #: The variables whose classes surely have a concept.
+    nonempty: set[Node]
+
+    def cls(self, node: Node) -> Node:
+        return as_class(node if node.type == CLASS else expect(node, COLLECTION), self.current)
+
+
+class Function(NamedTuple):
+    usage: str
+    #: Takes the site, and then the arguments.
+    build: Callable[..., Node]
+    #: The line for the reference page, if it has one.
+    meaning: str = ""
+
+    @property
+    def counts(self) -> range:
+        """How many arguments it may take."""
+        code = self.build.__code__
+        most = code.co_argcount - 1
+        return range(most - len(self.build.__defaults__ or ()), most + 1)
+
+
+def negative(a: Node, place: Place) -> Node:
+    return kinds.arithmetic("-", number(0), a, place)
+
+
+def _floor(at: Site, a: Node) -> Node:
+    return kinds.arithmetic("//", a, number(1), at.place)
+
+
+def _subsets(at: Site, A: Node, k: Node | None = None) -> Node:
+    return sets.Subsets(kinds.several(A)) if k is None else sets.Subsets(kinds.several(A), expect(k, NUMBER))
+
+
+def _range(at: Site, first: Node, second: Node | None = None) -> Node:
+    start, stop = (number(0), first) if second is None else (first, second)
+    return sets.Range(expect(start, NUMBER), expect(stop, NUMBER))
+
+
+def _complement(at: Site, C: Node) -> Node:
+    cls = at.cls(C)
+    return classes.Flip(cls, classes.Domain(classes.home(cls)))
+
+
+def _classes(at: Site, A: Node) -> Node:
+    points = expect(A, POINTS)
+    return spaces.Subclasses(classes.On(sets.Subsets(points), points))
+
+
+def _labels(A: Node) -> Node:
+    """As the keys or the values of a map, numbers that are written out are just numbers."""
+    A = kinds.several(A)
+    return expect(A, NUMBERS) if isinstance(A, Const) and A.type == POINTS and A.value else A
+
+
+def _product(at: Site, A: Node, B: Node) -> Node:
+    factors = at.cls(A), at.cls(B)
+    if all(isinstance(factor, Const) for factor in factors):
+        return _construct("product", list(factors), at.place)
+    return classes.Product(*factors)
+
+
+def _truncate(at: Site, family: Node, n: Node) -> Node:
+    if not isinstance(count := expect(n, NUMBER), Const):
+        raise n.place.error("the number of points must be a fixed number")
+    return classes.Truncate(expect(family, FAMILY), checked(count, "n", (1, MAX_PARAMETER, True)))
+
+
+def checked(value: Node, name: str, allowed: tuple[object, object, bool]) -> Node:
+    return folded(Checked(value, label=(name, *allowed), place=value.place))
+
+
+FUNCTIONS = {
+    "implies": Function("implies(a, b)", lambda at, a, b: Or(Not(condition(a)), condition(b))),
+    "iff": Function("iff(a, b)", lambda at, a, b: Iff(condition(a), condition(b))),
+    "len": Function("len(A)", lambda at, A: sets.Len(a_set(A))),
+    "comb": Function("comb(n, k)", lambda at, n, k: kinds.arithmetic("comb", n, k, at.place)),
+    "abs": Function("abs(a)", lambda at, a: kinds.arithmetic("max", a, negative(a, at.place), at.place)),
+    "floor": Function("floor(a)", _floor),
+    "ceil": Function("ceil(a)", lambda at, a: negative(_floor(at, negative(a, at.place)), at.place)),
+    "inf": Function("inf", lambda at: number(inf)),
+    "range": Function("range(k) or range(a, b)", _range),
+    "trace": Function(
+        "trace(H, A)",
+        lambda at, C, A: classes.Trace(at.cls(C), expect(A, POINTS)),
+        "The trace on A, with the points of A renumbered in order.",
+    ),
+    "dual": Function(
+        "dual(H)",
+        lambda at, C: classes.Dual(inhabited(at.cls(C), at.nonempty)),
+        "One point for each concept, and one concept for each distinct column.",
+    ),
+    "flip": Function(
+        "flip(H, A)",
+        lambda at, C, A: classes.Flip(at.cls(C), expect(A, POINTS)),
+        "H with the labels of the points of A complemented.",
+    ),
+    "complement": Function("complement(H)", _complement, "H with every point flipped."),
+    "intersections": Function(
+        "intersections(H)",
+        lambda at, C: classes.Intersections(at.cls(C)),
+        "All intersections of one or more concepts.",
+    ),
+    "unions": Function(
+        "unions(H)", lambda at, C: classes.Unions(at.cls(C)), "All unions of one or more concepts."
+    ),
+    "given": Function(
+        "given(H, A, p)",
+        lambda at, C, A, p: classes.Given(at.cls(C), expect(A, POINTS), expect(p, POINTS)),
+        "The concepts h with `h & A == p`, on H's points. There may be none.",
+    ),
+    "product": Function(
+        "product(A, B)",
+        _product,
+        "Every union of a concept of A with one of B, with B's points placed after A's.",
+    ),
+    "subsets": Function(
+        "subsets(A), subsets(A, k)", _subsets, "All subsets of A; those of exactly k members."
+    ),
+    "subclasses": Function(
+        "subclasses(H)",
+        lambda at, C: spaces.Subclasses(at.cls(C)),
+        "The nonempty subclasses of H, on H's points.",
+    ),
+    "classes": Function("classes(X)", _classes, "Every class on the points X."),
+    "maps": Function(
+        "maps(A, B)",
+        lambda at, A, B: spaces.Maps(_labels(A), _labels(B)),
+        "Every function f from A to B; `f[a]` applies one.",
+    ),
+    "orders": Function(
+        "orders(A)",
+        lambda at, A: spaces.Orders(kinds.several(A)),
+        "Every listing r of A; `r[a]` is the place of a, from 0.",
+    ),
+    "distributions": Function(
+        "distributions(A)",
+        lambda at, A: spaces.Distributions(_labels(A)),
+        "Every probability distribution w on A; `w[a]` is a weight, and enters only linearly.",
+    ),
+    "truncate": Function(
+        "truncate(F, n)", _truncate, "The trace of an infinite class on the points below n."
+    ),
+}
+#: For the library's own use.
+PRIVATE = {"_branches": Function("_branches(T)", lambda at, T: sets.Branches(T))}
+
+
+def need(args: list[Node], counts: range, usage: str, place: Place) -> None:
+    if len(args) not in counts:
+        count = counts[-1] if len(args) > counts[-1] else counts[0]
+        noun = "argument" if count == 1 else "arguments"
+        raise place.error(f"this takes {count} {noun}, not {len(args)}: `{usage}`")
+
+
+def exactly(count: int) -> range:
+    return range(count, count + 1)
+
+
+def call(function: Function, args: list[Node], at: Site) -> Node:
+    need(args, function.counts, function.usage, at.place)
+    return function.build(at, *args)
+
+
+def extreme_of(symbol: str, args: list[Node], place: Place) -> Node:
+    """`min` or `max` of some numbers, as a balanced tree."""
+    if len(args) == 1:
+        return args[0]
+    half = len(args) // 2
+    return kinds.arithmetic(
+        symbol, extreme_of(symbol, args[:half], place), extreme_of(symbol, args[half:], place), place
+    )
+
+
+def named_class(name: str, args: list[Node], place: Place) -> Node:
+    parameters = inspect.signature(CONSTRUCTIONS[name]).parameters
+    need(args, exactly(len(parameters)), f"{name}({', '.join(parameters)})" if parameters else name, place)
+    args = [expect(arg, NUMBER) for arg in args]
+    for arg in args:
+        if isinstance(arg, Const) and not isinstance(arg.value, int):
+            raise arg.place.error("this must be a whole number")
+    if all(isinstance(arg, Const) for arg in args):
+        return _construct(name, args, place)
+    return classes.Construct(*(checked(arg, "this", (0, MAX_PARAMETER, True)) for arg in args), label=name)
+
+
+def _construct(name: str, args: list[Node], place: Place) -> Node:
+    try:
+        return Const(CONSTRUCTIONS[name](*(arg.label[1] for arg in args)), CLASS, place)
+    except InputError as error:
+        raise place.error(str(error)) from None

@@ -1,0 +1,141 @@
+"""Encodings of exterior separability. Only closed sets S that are no concept need a look."""
+
+from fractions import Fraction
+from functools import partial
+from itertools import combinations
+from math import ceil, comb, isqrt
+
+from cexsearch.check.plain.covering import thin_list, thinnest_mixture
+from cexsearch.encoders.circuit import FALSE, TRUE, Model
+from cexsearch.encoders.refinement import checked, literals_in, oracle
+from cexsearch.encoders.sets import combine, inhabited, intersections, listed
+from cexsearch.encoders.universes import Listed, Universe, singles
+from cexsearch.language.operators.sets import Intersection
+from cexsearch.language.tree import RISES
+from cexsearch.language.values import Concepts
+from cexsearch.model.classes import Concept, mask_of, points_of
+from cexsearch.tuned.sharing import shared
+
+
+@shared
+def _gaps(U: Listed) -> list[tuple[int, int]]:
+    """Each nonempty S, with the literal for its being closed and no concept."""
+    gaps = ((S, U.c.all([closed, -U.member(S)])) for closed, S in intersections(U).rows)
+    return [(S, gap) for S, gap in gaps if S and gap != FALSE and len(U.outside(S)) > 1]
+
+
+def ees(U: Universe) -> int:
+    """No closed set is a gap. On a matrix: two concepts that meet do so in a concept."""
+    if isinstance(U, Listed):
+        return U.c.all(-gap for _, gap in _gaps(U))
+    U.afford(len(U.rows) ** 2)
+    meets = (([-a, -b], combine(U.c, Intersection, g, h)) for (a, g), (b, h) in combinations(U.rows, 2))
+    return U.c.every([*absent, U.has(A), -inhabited(U.c, A)] for absent, A in meets)
+
+
+def singleton_closed(universe: Universe) -> int:
+    U = listed(universe)
+    # The closure of x is a concept when some concept holds x, and nothing that x does not force.
+    return U.c.every(
+        [
+            -U.seen(x, x),
+            *(
+                U.c.all([member, *(-U.seen(x | y, x) for y in singles(h ^ x))])
+                for member, h in U.rows
+                if h & x
+            ),
+        ]
+        for x in singles(U.full)
+    )
+
+
+def fes(universe: Universe, k: int | None = None) -> int:
+    if k is None or k >= min(universe.n - 1, universe.limit):
+        return ees(universe)
+    U = listed(universe)
+    U.afford(sum(comb(len(U.outside(S)), k) for S, _ in _gaps(U)))
+    return U.c.every(
+        [-gap, U.seen(S | sum(F), S)]
+        for S, gap in _gaps(U)
+        for F in combinations(U.outside(S), min(k, len(U.outside(S))))
+    )
+
+
+def des(universe: Universe, eta: Fraction | None = None) -> int:
+    return _mass_below(universe, Fraction(eta or 0), strictly=False)
+
+
+def exterior_mass(U: Universe, least: Fraction) -> int:
+    return -_mass_below(U, least, strictly=True)
+
+
+def masses(U: Universe) -> list[Fraction]:
+    """Every value that `exterior_mass` can take. By Cramer's rule its denominator divides the determinant of a
+    0/1 matrix of order at most n, and at most one more than the concepts. Hadamard's bound limits that."""
+    order = min(U.n, U.limit + 1)
+    most = isqrt((order + 1) ** (order + 1)) >> order
+    U.afford(most * most * 100)
+    return sorted({Fraction(p, q) for q in range(1, most + 1) for p in range(q)})
+
+
+def _mass_below(universe: Universe, eta: Fraction, *, strictly: bool) -> int:
+    if eta >= 1:
+        return TRUE
+    # A distribution this thin misses any k points at once, if k·eta < 1.
+    necessary = fes(universe, None if eta == 0 else int(1 / eta) if strictly else ceil(1 / eta) - 1)
+    if necessary == ees(universe):
+        return necessary
+    U = listed(universe)
+    thin = {
+        S: checked(U.c, partial(literals_in, U), partial(_thin_lemma, U, S, eta, strictly))
+        for S, _ in _gaps(U)
+    }
+    return U.c.all([necessary, U.c.every([-gap, thin[S]] for S, gap in _gaps(U))])
+
+
+def _exterior_parts(S: int, masks: list[int]) -> list[Concept]:
+    return [frozenset(points_of(h ^ S)) for h in masks if h & S == S]
+
+
+def _thin_lemma(
+    U: Listed, S: int, eta: Fraction, strictly: bool, claim: bool, model: Model
+) -> list[list[int]]:
+    """The claim is that some distribution on the concepts that contain S is thin enough outside S."""
+
+    def thin(mass: Fraction | int) -> bool:
+        return mass < eta if strictly else mass <= eta
+
+    if model[U.member(S)]:
+        return [] if claim else [[-U.member(S)]]
+    if not (parts := _exterior_parts(S, U.decode(model))):
+        return [[U.seen(S, S)]] if claim else []
+    mixture = thinnest_mixture(parts)
+    if thin(mixture.mass) == claim:
+        return []
+    if claim:  # it needs a concept that is light under these weights
+        weight = {
+            h: sum(mixture.weights.get(x, 0) for x in points_of(h ^ S)) for h in U.members if h & S == S
+        }
+        return [[U.member(h) for h in weight if thin(weight[h])]]
+    # It must lose a concept of this distribution, and every smaller one that could take its place.
+    return [[-U.seen(U.full ^ mask_of(part), S) for part in mixture.chances]]
+
+
+def ues(universe: Universe, eta: Fraction | None = None, M: int = 1) -> int:
+    cap = int((eta or 0) * M)
+    if cap >= M:
+        return TRUE
+    necessary = des(universe, Fraction(cap, M))
+    if necessary == ees(universe):
+        return necessary
+    U = listed(universe)
+
+    def has_list(H: Concepts, S: int) -> bool:
+        masks = sorted(map(mask_of, H))
+        return S in masks or (bool(masks) and thin_list(_exterior_parts(S, masks), M, cap) is not None)
+
+    def above(S: int) -> Listed:
+        return Listed(U.c, U.n, {h: member for member, h in U.rows if h & S == S}, U.limit)
+
+    lists = ([-gap, oracle(above(S), partial(has_list, S=S), RISES)] for S, gap in _gaps(U))
+    return U.c.all([necessary, U.c.every(lists)])
