@@ -24,7 +24,7 @@ class Extent(NamedTuple):
         return self.inner or UNKNOWN
 
     @property
-    def count(self) -> Extent:
+    def length(self) -> Extent:
         """Of a set: the extent of its size."""
         return counting(max(0, self.low), self.high)
 

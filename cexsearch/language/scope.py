@@ -104,6 +104,7 @@ class Scope:
         """`points` is how many H has, where that is known."""
         self.sizes, self.bindings, self.points = sizes, bindings, points
         self._extents: dict[Node, Extent] = {}
+        self._about: dict[frozenset[VarId], tuple[Any, ...]] = {}
 
     @staticmethod
     def of_class(sizes: Sizes, points: int, size: Any = inf) -> Scope:
@@ -129,6 +130,14 @@ class Scope:
     def of_body(self, node: Aggregate) -> Scope:
         return list(self.through(node))[-1][2]
 
+    def about(self, ids: frozenset[VarId]) -> tuple[Any, ...]:
+        """All that it says of these variables, and of those that their ranges mention."""
+        if (said := self._about.get(ids)) is None:
+            bindings = [self.bindings.get(id) for id in sorted(ids)]
+            ranges = [each.over for each in bindings if each is not None and each.over is not None]
+            said = self._about[ids] = (self.points, *bindings, *(self.about(over.free) for over in ranges))
+        return said
+
     def range_of(self, node: Node) -> Node | None:
         """What it runs over, if it is a loop's variable."""
         return self.bindings[node.id].over if isinstance(node, Var) and node.id in self.bindings else None
@@ -145,9 +154,10 @@ class Scope:
             return self.bindings[node.id].extent if node.id in self.bindings else UNKNOWN
         if isinstance(node, Aggregate):
             turns, scope = counting(1, 1), self
-            for loop, outer, scope in self.through(node):  # noqa: B007
-                members = outer.extent(loop.over).count
+            for loop, outer, inner in self.through(node):
+                members = outer.extent(loop.over).length
                 turns = product_of(turns, members if loop.condition == TRUE else members._replace(low=0))
+                scope = inner
             return node.combined(scope.extent(node.body), turns)
         args = list(map(self.extent, node.args))
         if isinstance(node, Call):
@@ -155,9 +165,8 @@ class Scope:
         if isinstance(node, On) and self.is_within(node.collection, node.points):
             return of_class(max(0, args[0].low), args[0].high, (args[1].low, args[1].high))
         if isinstance(node, Given) and node.cls.type == CLASS and node.window == self.domain(node.cls):
-            return args[0]._replace(
-                low=0, high=min(1, args[0].high)
-            )  # a concept is its own pattern on all the points
+            # A concept is its own pattern on all the points.
+            return args[0]._replace(low=0, high=min(1, args[0].high))
         return node.extent(*args)
 
     def domain(self, cls: Node) -> Node:
@@ -191,15 +200,22 @@ class Scope:
 
 def is_an_upper_bound(claim: Node) -> bool:
     """Whether a declared claim only gets harder as the value grows, and easier as the points and the size do."""
-    scope = Scope(
-        Sizes(),
-        {VALUE.id: Binding(counting(0, inf))}
-        | dict.fromkeys((POINTS.id, SIZE.id), Binding(counting(1, inf))),
-    )
+    return _rises(claim, {VALUE: FALLS, POINTS: RISES, SIZE: RISES})
+
+
+def never_falls(formula: Node) -> bool:
+    """Whether a declared formula only grows as the value does, from 0."""
+    return _rises(formula, {VALUE: RISES})
+
+
+def _rises(formula: Node, directions: dict[Var, int]) -> bool:
+    """Whether it never falls when each of its variables moves in its direction."""
+    natural, positive = Binding(counting(0, inf)), Binding(counting(1, inf))
+    scope = Scope(Sizes(), {VALUE.id: natural, POINTS.id: positive, SIZE.id: positive})
 
     def moves(node: Node, sign: int) -> bool:
         if isinstance(node, Var):
-            return sign == (FALLS if node == VALUE else RISES)
+            return sign == directions[node]
         return all(moves(arg, sign * node.sign(i, scope.extent)) for i, arg in enumerate(node.args))
 
-    return moves(claim, RISES)
+    return moves(formula, RISES)

@@ -7,9 +7,9 @@ flip leaves it alone, and its value has no bound.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, TypeVar
 
 from cexsearch.language.extents import UNKNOWN, Extent, counting, hull, of_class
 from cexsearch.language.types import BOOL, CLASS, NUMBER, Type
@@ -22,6 +22,7 @@ VarId = str
 RISES, FALLS, ANYHOW = 1, -1, 0
 
 NOWHERE = Place("", 0, 0)
+Built = TypeVar("Built", bound="Node")
 
 
 class Undefined(Exception):
@@ -97,13 +98,13 @@ class Node:
         return _build, (self.__class__, self.args, self.label, self.place)
 
     def at(self, place: Place) -> Self:
-        return _build(self.__class__, self.args, self.label, place)  # type: ignore[no-any-return]
+        return _build(self.__class__, self.args, self.label, place)
 
     def with_args(self, args: Iterable[Node]) -> Self:
         args = tuple(args)
         if len(args) == len(self.args) and all(new is old for new, old in zip(args, self.args, strict=True)):
             return self
-        return _build(self.__class__, args, self.label, self.place)  # type: ignore[no-any-return]
+        return _build(self.__class__, args, self.label, self.place)
 
     def map(self, change: Callable[[Node], Node]) -> Self:
         """The same operator, with each argument changed."""
@@ -166,7 +167,7 @@ class Node:
         return self.type.holds_concepts or any(arg.is_costly for arg in self.args)
 
 
-def _build(operator: type[Node], args: Sequence[Node], label: Any, place: Place) -> Any:
+def _build(operator: type[Built], args: Sequence[Node], label: Any, place: Place) -> Built:
     node = object.__new__(operator)
     Node.__init__(node, *args, label=label, place=place)
     return node
@@ -250,6 +251,13 @@ class Var(Node):
 
     def substitute(self, values: Mapping[VarId, Node]) -> Node:
         return values.get(self.id, self)
+
+    def apart_from(self, taken: Container[VarId]) -> Var:
+        """A variable like it, whose id is none of these."""
+        id = self.id
+        while id in taken:
+            id += "'"
+        return Var(id, self.type, self.place)
 
 
 #: The class that a query, or the body of a definition, speaks of.

@@ -45,21 +45,23 @@ NO_POINTS = Const(frozenset(), POINTS)
 
 def rule(node: Node, scope: Scope, simplify: Simplifier) -> Node | None:
     match node:
-        case Item(Tuple(items)):
+        case Item(Tuple() as items):
             position: int = node.label
-            return items[position]
+            return items.args[position]
         case Keys(function) if isinstance(over := scope.range_of(function), Functions):
             return over.keys
         case Domain(cls):
             return simpler if (simpler := scope.domain(cls)) != node else None
         case On(collection, points) if collection.type == CLASS and scope.domain(collection) == points:
             return collection
-        case Nonempty(cls) if scope.extent(cls).low >= 1:
-            return cls
+        case Nonempty() if scope.extent(node.cls).low >= 1:
+            return node.cls
         case Union(a, b) if a == b and a.type == node.type:
             return a
-        case Intersection(a, b) if a.type == POINTS:
-            return a if _lies_in(a, b, scope) else b if _lies_in(b, a, scope) else None
+        case Intersection(a, b) if a.type == POINTS and _lies_in(a, b, scope):
+            return a
+        case Intersection(a, b) if a.type == POINTS and _lies_in(b, a, scope):
+            return b
         case AllPatterns(cls, window) if window == NO_POINTS:
             return Inhabited(cls)
         case Difference(whole, part):
@@ -100,7 +102,7 @@ def is_part_of(part: Node, whole: Node) -> bool:
 def rest_of(whole: Node, part: Node) -> Node | None:
     """`whole - part`, where that can be said directly."""
     if isinstance(part, Given) and part.cls == whole and is_one_label(part):
-        return Given(whole, part.window, part.window if part.pattern == NO_POINTS else NO_POINTS)
+        return other_label(part)
     if (loop := filtered(part)) and loop.over == whole:
         return Collect(loop.variable, Loop(loop.variable, whole, Not(loop.condition)))
     return None
@@ -112,12 +114,17 @@ def is_one_label(node: Given) -> bool:
     return isinstance(window, Listed) and len(window.args) == 1 and node.pattern in (NO_POINTS, window)
 
 
+def other_label(node: Given) -> Given:
+    """The other one of those two."""
+    return Given(node.cls, node.window, node.window if node.pattern == NO_POINTS else NO_POINTS)
+
+
 def _lies_in(points: Node, window: Node, scope: Scope) -> bool:
     """Whether a variable runs over parts of the window."""
     over = scope.range_of(points)
-    return (isinstance(over, Patterns) and over.window == window) or (
-        isinstance(over, Subsets) and over.part == window
-    )
+    if isinstance(over, Patterns):
+        return over.window == window
+    return isinstance(over, Subsets) and over.part == window
 
 
 def is_member(item: Node, container: Node, scope: Scope) -> bool:
@@ -159,8 +166,10 @@ def _inclusion(a: Node, b: Node, scope: Scope) -> Node | None:
 
 def _inhabited(part: Node, scope: Scope) -> Node | None:
     extent = scope.extent(part)
-    if extent.low >= 1 or extent.high < 1:
-        return TRUE if extent.low >= 1 else FALSE
+    if extent.low >= 1:
+        return TRUE
+    if extent.high < 1:
+        return FALSE
     match part:
         case Collect():
             return part.has_a_turn

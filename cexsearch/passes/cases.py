@@ -77,25 +77,31 @@ def _pivot(facts: Facts, query: Node, n: int) -> Node | None:
     scope = facts.on(n)
     tangled = [part for part in conjuncts(query) if not is_bound(part)]
     first, small = conjuncts(query)[0], []
-    for node in dict.fromkeys(
-        each for part in tangled for each in _measures(part, guarded=part is not first)
-    ):
+    measures = (each for part in tangled for each in _measures(part, guarded=part is not first))
+    for node in dict.fromkeys(measures):
         extent = scope.extent(node)
-        if extent.whole and abs(extent.low) <= n and (extent.high <= n + 1 or _recurses(node)):
+        starts_low = extent.whole and -n <= extent.low <= min(n, extent.high)
+        if starts_low and (extent.high <= n + 1 or _recurses(node)):
             small.append(node)
+    # A bound on a largest set forbids patterns, and so gives the symmetry order.
     for node in small:
-        if is_largest_set(
-            facts, node, scope
-        ):  # a bound on it forbids patterns, and so gives the symmetry order
+        if is_largest_set(facts, node, scope):
             return node
-    for node in query.walk() if n >= EASIER_FROM else ():
-        if isinstance(node, Call) and (name := node.definition.remarked("easier_given")):
-            if upper_bound(query, hint := Call(H, label=entry(name))) is None:
+    if n >= EASIER_FROM:
+        for hint in _hints(query):
+            if upper_bound(query, hint) is None:
                 return hint
     # A recursion, or a loop that is solved, is much cheaper against a constant.
-    if any(_solves(facts, part, Space) or _recurses(part, own=True) for part in tangled):
+    if any(_solves(part, Space) or _recurses(part, own=True) for part in tangled):
         return next((node for node in small if trend(facts, query, scope, node) == FALLS), None)
     return None
+
+
+def _hints(query: Node) -> Iterator[Call]:
+    """The numbers that its names are declared `@easier_given`."""
+    for node in query.walk():
+        if isinstance(node, Call) and (name := node.definition.remarked("easier_given")):
+            yield Call(H, label=entry(name))
 
 
 def _measures(node: Node, guarded: bool) -> Iterator[Node]:
@@ -109,9 +115,8 @@ def _measures(node: Node, guarded: bool) -> Iterator[Node]:
             yield node
         return
     for position, arg in enumerate(node.args):
-        yield from _measures(
-            arg, guarded or has_a_loop or (position > 0 and isinstance(node, Connective | If))
-        )
+        may_be_skipped = has_a_loop or (position > 0 and isinstance(node, Connective | If))
+        yield from _measures(arg, guarded or may_be_skipped)
 
 
 def _recurses(node: Node, own: bool = False) -> bool:
@@ -120,7 +125,7 @@ def _recurses(node: Node, own: bool = False) -> bool:
     return any(definition.is_recursive and not (own and definition.in_library) for definition in calls)
 
 
-def _solves(facts: Facts, node: Node, space: type[Space]) -> bool:
+def _solves(node: Node, space: type[Space]) -> bool:
     """Whether it has a loop over such a space, itself or in the text of a name that it calls."""
     calls = (part.definition for part in node.walk() if isinstance(part, Call))
     return any(
@@ -151,9 +156,8 @@ def to_core(facts: Facts, query: Node, n: int) -> Node:
 def _of_the_subclass(facts: Facts, part: Node, n: int) -> Node | None:
     """For `any(P(G) for G in subclasses(H))`, or a name that comes to that: P(H)."""
     if isinstance(part, AtMost) and isinstance(call := part.right, Call) and call.args == (H,):
-        if not call.definition.is_recursive and any(
-            isinstance(each, Subclasses) for each in call.definition.body.walk()
-        ):
+        has_subclasses = any(isinstance(each, Subclasses) for each in call.definition.body.walk())
+        if has_subclasses and not call.definition.is_recursive:
             part = facts.simple(AtMost(part.left, call.unfolded), n)
     if not (isinstance(part, Exists) and part.loops[0].over == Subclasses(H)):
         return None
@@ -168,22 +172,18 @@ def to_maximal(facts: Facts, query: Node, n: int) -> Node:
         return query
     parts, scope = conjuncts(query), facts.on(n)
     refined = [
-        part
-        for part in parts
-        if _solves(facts, part, Functions) or any(isinstance(p, Python) for p in part.walk())
+        part for part in parts if _solves(part, Functions) or any(isinstance(p, Python) for p in part.walk())
     ]
     if not refined:
         return query
     limits = [part for part in parts if trend(facts, part, scope) not in (STILL, RISES)]
-    if (
-        len(limits) != 1
-        or limits[0] in refined
-        or limits[0].may_fail
-        or not _is_about_traces(facts, limits[0])
-    ):
+    if len(limits) != 1:
+        return query
+    (limit,) = limits
+    if limit in refined or limit.may_fail or not _is_about_traces(facts, limit):
         return query
     c = Var("c#added", POINTS)
-    with_c = limits[0].substitute({H.id: On(Union(H, Listed(c)), X)})
+    with_c = limit.substitute({H.id: On(Union(H, Listed(c)), X)})
     return facts.simple(And(query, Not(Exists(with_c, Loop(c, Subsets(X), Not(In(c, H)))))), n)
 
 

@@ -23,6 +23,9 @@ from cexsearch.passes.algebra import is_part_of, rest_of
 if TYPE_CHECKING:
     from cexsearch.passes.simplify import Simplifier
 
+#: A constant below this moves across a comparison with no risk of a number past the limit.
+SMALL = 2**64
+
 
 def rule(node: Node, scope: Scope, simplify: Simplifier) -> Node | None:
     match node:
@@ -33,9 +36,8 @@ def rule(node: Node, scope: Scope, simplify: Simplifier) -> Node | None:
                 return TRUE
             if not (is_rigid(a) and is_rigid(b)) or isinstance(a, Indicator) or isinstance(b, Indicator):
                 return And(AtMost(a, b), AtMost(b, a))
-            return (
-                FALSE if _decided(Less(a, b), scope) == TRUE or _decided(Less(b, a), scope) == TRUE else None
-            )
+            if TRUE in (_decided(Less(a, b), scope), _decided(Less(b, a), scope)):
+                return FALSE
         case Less() | AtMost():
             return (
                 _decided(node, scope)
@@ -109,26 +111,23 @@ def _inward(node: Less | AtMost) -> Node | None:
             if isinstance(term, Greatest) != term_is_below:
                 return Exists(compared(body), *loops)
             return Not(Exists(Not(compared(body)), *loops))
-        case numbers.Add(Const(value) as shift, inner) | numbers.Add(inner, Const(value) as shift) if (
-            _is_small(value)
-        ):
-            return compared(inner, numbers.Subtract(bound, shift))
-        case numbers.Subtract(inner, Const(value) as shift) if _is_small(value):
-            return compared(inner, numbers.Add(bound, shift))
-        case numbers.Multiply(Const(value) as factor, inner) | numbers.Multiply(
-            inner, Const(value) as factor
-        ):
-            return compared(inner, numbers.Divide(bound, factor)) if value > 0 and _is_small(value) else None
-        case numbers.Divide(inner, Const(value) as factor) if type(term) is numbers.Divide:
-            return (
-                compared(inner, numbers.Multiply(bound, factor)) if value > 0 and _is_small(value) else None
-            )
+        case numbers.Add(Const() as shift, inner) | numbers.Add(inner, Const() as shift):
+            if _is_small(shift.value):
+                return compared(inner, numbers.Subtract(bound, shift))
+        case numbers.Subtract(inner, Const() as shift):
+            if _is_small(shift.value):
+                return compared(inner, numbers.Add(bound, shift))
+        case numbers.Multiply(Const() as factor, inner) | numbers.Multiply(inner, Const() as factor):
+            if factor.value > 0 and _is_small(factor.value):
+                return compared(inner, numbers.Divide(bound, factor))
+        case numbers.Divide(inner, Const() as factor) if not isinstance(term, numbers.FloorDivide):
+            if factor.value > 0 and _is_small(factor.value):
+                return compared(inner, numbers.Multiply(bound, factor))
     return None
 
 
 def _is_small(value: Any) -> bool:
-    """Small enough to move across a comparison with no risk of a number past the limit."""
-    return abs(value) < 2**64 and value.denominator < 2**64
+    return bool(abs(value) < SMALL and value.denominator < SMALL)
 
 
 def _with_constant(node: Less | AtMost, scope: Scope) -> Node | None:

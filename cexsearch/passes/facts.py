@@ -58,6 +58,7 @@ class Facts:
             self.known[key] = guess
             if verify() == guess:
                 return guess
-            self.known, self.trusted = before, trusted
+            self.known = before
+            self.trusted.intersection_update(trusted)  # in place, since a caller may hold the set
         self.known[key] = otherwise
         return otherwise

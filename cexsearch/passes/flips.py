@@ -22,7 +22,7 @@ from cexsearch.language.operators.loops import Aggregate, Collect, Loop
 from cexsearch.language.operators.numbers import Equal
 from cexsearch.language.tree import Const, H, Node, Var, VarId
 from cexsearch.language.types import POINT, POINTS
-from cexsearch.passes.algebra import NO_POINTS, is_one_label
+from cexsearch.passes.algebra import NO_POINTS, is_one_label, other_label
 from cexsearch.passes.facts import Facts
 from cexsearch.passes.shapes import shape
 
@@ -31,6 +31,8 @@ Window = frozenset[frozenset[Node]]
 EVERYWHERE: Window = frozenset({frozenset()})
 #: The most parts that are looked at, over all the readings that are tried.
 MAX_STEPS = 50_000
+#: The most readings of one operator's arguments, and the most terms of a window that is taken apart.
+MAX_READINGS, MAX_WINDOW = 64, 16
 
 
 class Change(NamedTuple):
@@ -74,7 +76,7 @@ def _meet(a: Window, b: Window) -> Window:
 def _window(node: Node) -> Window:
     if isinstance(node, classes.Domain):
         return EVERYWHERE
-    if not isinstance(node, sets.SetAlgebra) or node.bulk[0] > 16:
+    if not isinstance(node, sets.SetAlgebra) or node.bulk[0] > MAX_WINDOW:
         return frozenset() if node == NO_POINTS else frozenset({frozenset({node})})
     a, b = map(_window, node.args)
     if isinstance(node, sets.Intersection):
@@ -121,16 +123,16 @@ class _Reader:
                 found = self._of_loops(node, 0, changes)
                 return list(dict.fromkeys(found) if isinstance(node, Collect) else islice(found, 1))
         if (x := self._label_of(node)) and changes.get(x.id) == MIRRORED:
-            concepts, result = (CONCEPT, SAME) if isinstance(node, sets.In) else (CONCEPTS, CONCEPTS)
-            return [result] if concepts in self.of(node.args[isinstance(node, sets.In)], changes) else []
+            if isinstance(node, sets.In):
+                return [SAME] if CONCEPT in self.of(node.container, changes) else []
+            return [CONCEPTS] if CONCEPTS in self.of(node.args[0], changes) else []
         options = []
         for arg in node.args:
             options.append(self.of(arg, changes))
             if not options[-1]:
                 return []
-        results = (
-            result for args in islice(product(*options), 64) for result in self._results(node, list(args))
-        )
+        readings = islice(product(*options), MAX_READINGS)
+        results = (result for args in readings for result in self._results(node, list(args)))
         return list(dict.fromkeys(results))
 
     def _label_of(self, node: Node) -> Var | None:
@@ -143,15 +145,14 @@ class _Reader:
         return x if isinstance(x, Var) else None
 
     def _mirrored(self, node: Node, x: Var) -> Node:
+        """With the two labels of x exchanged."""
         if x.id not in node.free and not isinstance(node, Loop):
             return node
         is_label, node = self._label_of(node) == x, node.map(lambda arg: self._mirrored(arg, x))
         if not is_label:
             return node
         if isinstance(node, classes.Given):
-            return classes.Given(
-                node.cls, node.window, node.window if node.pattern == NO_POINTS else NO_POINTS
-            )
+            return other_label(node)
         return negation(node)
 
     def _of_loops(self, node: Aggregate, position: int, changes: Changes) -> Iterator[Change]:
@@ -200,13 +201,10 @@ class _Reader:
 
         if self.facts.supposing(("flips", definition, *args), [True], verify, False):
             return True
-        if (
-            declared := definition.facts.flips
-            and args[0] == CONCEPTS
-            and all(arg == SAME for arg in args[1:])
-        ):
+        if definition.facts.flips and args[0] == CONCEPTS and all(arg == SAME for arg in args[1:]):
             self.facts.trusted.add(definition.trust("flips"))
-        return declared
+            return True
+        return False
 
 
 def _of_point_sets(node: sets.SetAlgebra, a: Change, b: Change) -> Iterator[Change]:
@@ -215,9 +213,8 @@ def _of_point_sets(node: sets.SetAlgebra, a: Change, b: Change) -> Iterator[Chan
     elif SAME in (a, b):
         changing, fixed = (_where(a), _window(node.right)) if b == SAME else (_where(b), _window(node.left))
         inside = _meet(changing, fixed)
-        keeps_inside = isinstance(node, sets.Intersection) or (
-            isinstance(node, sets.Difference) and a == SAME
-        )
+        is_taken_from_fixed = isinstance(node, sets.Difference) and a == SAME
+        keeps_inside = isinstance(node, sets.Intersection) or is_taken_from_fixed
         yield _toggles(inside if keeps_inside else changing ^ inside)
 
 

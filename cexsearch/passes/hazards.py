@@ -5,16 +5,17 @@ search looks for these first, so that its answer never depends on what an undefi
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from math import inf
 
 from cexsearch.language.definitions import Declared, Definition
 from cexsearch.language.needs import meets_infinity
 from cexsearch.language.operators.calls import Call
 from cexsearch.language.operators.classes import Domain, X
 from cexsearch.language.operators.logic import And, If, Not, Or
-from cexsearch.language.operators.loops import Aggregate, Loop, inside
-from cexsearch.language.operators.numbers import Arithmetic, AtMost, Equal, HasNoValue, Larger, Smaller
-from cexsearch.language.operators.sets import Inhabited, Len
-from cexsearch.language.tree import TRUE, Const, H, Node
+from cexsearch.language.operators.loops import Aggregate, Loop, Total, inside
+from cexsearch.language.operators.numbers import Arithmetic, AtMost, Equal, HasNoValue, Larger, Less, Smaller
+from cexsearch.language.operators.sets import Inhabited, Len, Range
+from cexsearch.language.tree import TRUE, Const, H, Node, number
 from cexsearch.language.types import BOOL
 
 
@@ -51,6 +52,11 @@ class Hazards:
             return [Call(*node.args, label=self._failing(node.definition))] if shorter is None else shorter
         if self._infinity and isinstance(node, Arithmetic) and not isinstance(node, Smaller | Larger):
             return [HasNoValue(*node.args, label=type(node))]
+        if self._infinity and isinstance(node, Total):
+            return [And(*(inside(node.loops, Equal(node.body, number(end))) for end in (inf, -inf)))]
+        if self._infinity and isinstance(node, Range):
+            is_endless = Or(Equal(node.start, number(-inf)), Equal(node.stop, number(inf)))
+            return [And(Less(node.start, node.stop), is_endless)]
         return node.hazards()
 
     def _failing(self, definition: Definition) -> Definition:

@@ -11,7 +11,16 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from cexsearch.language.operators.classes import AllPatterns, Given, Patterns
 from cexsearch.language.operators.logic import And, If, Not, Or, conjuncts
-from cexsearch.language.operators.loops import Aggregate, Collect, Exists, Extreme, Greatest, Loop, Total
+from cexsearch.language.operators.loops import (
+    Aggregate,
+    Collect,
+    Exists,
+    Extreme,
+    Greatest,
+    Least,
+    Loop,
+    Total,
+)
 from cexsearch.language.operators.numbers import Add, Equal, Indicator, Larger, Smaller
 from cexsearch.language.operators.sets import Difference, Inhabited, Len, Listed, Range, Subsets, Tuple
 from cexsearch.language.operators.spaces import Space
@@ -29,6 +38,8 @@ if TYPE_CHECKING:
 MAX_UNROLLED = 400
 #: The most terms of an `any` that is tried on the empty set and on the whole.
 MAX_TRIED = 60
+#: What each aggregate of numbers makes of two turns.
+OF_TWO: dict[type[Aggregate], type[Node]] = {Total: Add, Greatest: Larger, Least: Smaller}
 
 
 class Join(NamedTuple):
@@ -47,6 +58,16 @@ class Join(NamedTuple):
     def ids(self) -> list[str]:
         return [variable.id for variable, _ in self.ranges]
 
+    @property
+    def parts(self) -> list[Node]:
+        """The ranges, tests and body."""
+        return [*(over for _, over in self.ranges), *self.tests, self.body]
+
+    @property
+    def mentioned(self) -> set[str]:
+        """Its own variables, and those that it has from outside."""
+        return set(self.ids).union(*(part.free for part in self.parts))
+
     def level(self, test: Node) -> int:
         """The loop in which a test is made."""
         if test.may_fail:
@@ -59,15 +80,12 @@ class Join(NamedTuple):
         loops = []
         for level, (variable, over) in enumerate(self.ranges):
             tests = [test for test in self.tests if self.level(test) == level]
-            loops.append(
-                Loop(variable, over, tests[0] if len(tests) == 1 else And(*tests) if tests else TRUE)
-            )
+            loops.append(Loop(variable, over, _all_of(tests)))
         return self.kind(self.body, *loops)
 
     def uses(self, variable: Var, besides: Iterable[Node] = ()) -> list[Node]:
         """The ranges, tests and body that mention the variable."""
-        parts = [*(over for _, over in self.ranges), *self.tests, self.body]
-        return [part for part in parts if variable.id in part.free and part not in besides]
+        return [part for part in self.parts if variable.id in part.free and part not in besides]
 
     def substituted(self, variable: Var, value: Node) -> Join:
         values = {variable.id: value}
@@ -83,14 +101,17 @@ class Join(NamedTuple):
 
     def can_take_in(self, inner: Aggregate) -> bool:
         """Whether the inner loops can join these, with no two variables taken for one."""
-        mentioned = set(self.ids).union(
-            *(part.free for part in (*self.tests, self.body, *(over for _, over in self.ranges)))
-        )
         return (
             _is_a_join(inner)
             and not inner.loops[0].over.may_fail
-            and mentioned.isdisjoint(Join.of(inner).ids)
+            and self.mentioned.isdisjoint(Join.of(inner).ids)
         )
+
+
+def _all_of(tests: list[Node]) -> Node:
+    if not tests:
+        return TRUE
+    return tests[0] if len(tests) == 1 else And(*tests)
 
 
 def _is_a_join(node: Aggregate) -> bool:
@@ -140,24 +161,25 @@ def _improvements(join: Join, scope: Scope, simplify: Simplifier) -> Iterator[Jo
 def _opened(join: Join, position: int) -> Iterator[Join]:
     """A loop over `{f(y) for y in S if c}` is a loop over S."""
     variable, over = join.ranges[position]
+    before, after = join.ranges[:position], join.ranges[position + 1 :]
     if isinstance(over, Listed) and len(over.args) == 2 and NO_POINTS in over.args:
-        other = over.args[over.args[0] == NO_POINTS]
+        other = over.args[1] if over.args[0] == NO_POINTS else over.args[0]
         if isinstance(other, Listed) and len(other.args) == 1:  # `({}, {x})`
-            yield join._replace(
-                ranges=[*join.ranges[:position], (variable, Subsets(other)), *join.ranges[position + 1 :]]
-            )
+            yield join._replace(ranges=[*before, (variable, Subsets(other)), *after])
     if not isinstance(over, Collect) or not _is_a_join(over) or any(loop.is_solved for loop in over.loops):
         return
-    before, after = join.ranges[:position], join.ranges[position + 1 :]
     if loop := filtered(over):
         tests = conjuncts(loop.condition.substitute({loop.variable.id: variable}))
         if variable.id not in over.free and (not loop.condition.may_fail or not after):
             yield Join(join.kind, [*before, (variable, loop.over), *after], [*tests, *join.tests], join.body)
-    elif join.kind.ignores_repeats and (over.body.type == NUMBER or isinstance(over.body, Tuple)):
-        if join.can_take_in(over) and not (after and over.may_fail):
-            inner, rest = Join.of(over), join.without(position).substituted(variable, over.body)
-            ranges = [*rest.ranges[:position], *inner.ranges, *rest.ranges[position:]]
-            yield Join(join.kind, ranges, [*inner.tests, *rest.tests], rest.body)
+        return
+    is_worth_opening = over.body.type == NUMBER or isinstance(over.body, Tuple)
+    if not (join.kind.ignores_repeats and is_worth_opening):
+        return
+    if join.can_take_in(over) and not (after and over.may_fail):
+        inner, rest = Join.of(over), join.without(position).substituted(variable, over.body)
+        ranges = [*rest.ranges[:position], *inner.ranges, *rest.ranges[position:]]
+        yield Join(join.kind, ranges, [*inner.tests, *rest.tests], rest.body)
 
 
 def _flattened(join: Join) -> Iterator[Join]:
@@ -181,11 +203,10 @@ def _unrolled(join: Join) -> Iterator[Node]:
     if not (isinstance(over, Const) and variable.type in (NUMBER, BOOL) and len(over.value) == 2):
         return
     tests = [test for test in join.tests if variable.id in test.free or test.may_fail]
-    if (
-        join.kind is Collect
-        or (tests and issubclass(join.kind, Extreme))
-        or join.node().bulk[0] > MAX_UNROLLED
-    ):
+    # `min` and `max` have no value for a turn that fails its tests.
+    if join.kind is Collect or (tests and issubclass(join.kind, Extreme)):
+        return
+    if join.node().bulk[0] > MAX_UNROLLED:
         return
     turn = Join(join.kind, [], tests, join.body).node() if tests else join.body
     both = [turn.substitute({variable.id: Const(value, variable.type)}) for value in sorted(over.value)]
@@ -193,17 +214,16 @@ def _unrolled(join: Join) -> Iterator[Node]:
     if join.kind is Exists:
         yield rest._replace(tests=[*rest.tests, Or(*both)]).node()
     else:
-        combine = Add if join.kind is Total else Larger if join.kind is Greatest else Smaller
-        yield rest._replace(body=combine(*both)).node()
+        yield rest._replace(body=OF_TWO[join.kind](*both)).node()
 
 
 def _all_patterns(join: Join, position: int) -> Iterator[Join]:
     """Some pattern on A is missing: `any(not given(C, A, p) for p in subsets(A))`."""
     p, over = join.ranges[position]
+    if join.kind is not Exists:
+        return
     match join.uses(p):
-        case [Not(Inhabited(Given(cls, window, pattern))) as test] if (
-            join.kind is Exists and test in join.tests
-        ):
+        case [Not(Inhabited(Given(cls, window, pattern))) as test] if test in join.tests:
             if pattern == p and over == Subsets(window) and p.id not in cls.free:
                 tests = [Not(AllPatterns(cls, window)) if each == test else each for each in join.tests]
                 yield join._replace(tests=tests).without(position)
@@ -274,16 +294,9 @@ def _by_size(join: Join, position: int) -> Iterator[Join]:
     if not isinstance(over, Subsets) or over.size is not None or over.may_fail:
         return
     if any(Len(A) in part.walk() for part in join.uses(A)):
-        k = Var(f"len({A.name})#{A.id}", NUMBER)
-        sizes = _sizes_of(over.part)
-        yield join._replace(
-            ranges=[
-                *join.ranges[:position],
-                (k, sizes),
-                (A, Subsets(over.part, k)),
-                *join.ranges[position + 1 :],
-            ]
-        )
+        k = Var(f"len({A.name})#{A.id}", NUMBER).apart_from(join.mentioned)
+        by_size = [(k, _sizes_of(over.part)), (A, Subsets(over.part, k))]
+        yield join._replace(ranges=[*join.ranges[:position], *by_size, *join.ranges[position + 1 :]])
 
 
 def _sizes_of(whole: Node) -> Node:
@@ -303,11 +316,8 @@ def _of_any_size(join: Join, position: int, scope: Scope, simplify: Simplifier) 
 def _at_the_ends(join: Join) -> Iterator[Node]:
     """For `any` over all the subsets of a set: what it says of the empty one, and of the whole."""
     A, over = join.ranges[0]
-    if (
-        isinstance(over, Subsets)
-        and over.size is None
-        and A.type == POINTS
-        and join.node().bulk[0] < MAX_TRIED
-    ):
+    if not (isinstance(over, Subsets) and over.size is None and A.type == POINTS):
+        return
+    if join.node().bulk[0] < MAX_TRIED:
         for end in (NO_POINTS, over.part):
             yield join.without(0).substituted(A, end).node()

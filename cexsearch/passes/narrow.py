@@ -18,6 +18,7 @@ from cexsearch.language.tree import FALLS, RISES, Const, H, Node
 from cexsearch.model.classes import ConceptClass
 from cexsearch.passes.bounds import SIZE, upper_bound
 from cexsearch.passes.facts import Facts
+from cexsearch.passes.renaming import pinned
 from cexsearch.passes.spans import is_largest_set, repeats, span_of, span_of_statement
 from cexsearch.passes.symmetry import Invariance
 from cexsearch.passes.trends import trend
@@ -35,13 +36,19 @@ def enough_points(facts: Facts, query: Node, n: int) -> int:
         for measure in set(_measures(part))
     )
     enough = min(n, to_tell_apart + for_the_measures)
-    # In any case one copy of each column will do, or with flips of each pair of opposite columns.
     if m < n and 2 ** (m - 1) < enough:
-        columns = 2 ** (m - 1) if Invariance(facts, query, n).flips else 2**m
-        enough = min(enough, columns)
+        enough = min(enough, _columns(facts, query, n, m))
     if (enough := int(max(1, enough))) < n:
         facts.trusted |= trusted
     return enough
+
+
+def _columns(facts: Facts, query: Node, n: int, m: int) -> Any:
+    """One copy of each column will do, or with flips of each pair of opposite columns, provided that it does not
+    matter where the copies stand."""
+    if pinned(facts, query, n) != set():
+        return inf
+    return 2 ** (m - 1) if Invariance(facts, query, n).flips else 2**m
 
 
 def _measures(node: Node) -> Iterator[Node]:
@@ -62,22 +69,24 @@ def _kept(facts: Facts, part: Node, measure: Node, n: int, m: int, trusted: set[
     wanted = trend(facts, part, scope, measure)
     if (points := span_of_statement(facts, measure, scope)) is not None:
         return 0 if wanted == FALLS else points
-    is_name = isinstance(measure, Call) and measure.args == (H,)
-    span = span_of(facts, measure.label, trusted) if is_name else None
+
+    def value() -> Any:
+        return _value_to_keep(facts, part, measure, n, m, trusted)
+
+    # With fewer points these numbers can only fall.
     if is_largest_set(facts, measure, scope):
-        span = int
-    if span and wanted == FALLS:
-        return 0
-    if not span and not (is_name and measure.label.facts.taught):
+        return 0 if wanted == FALLS else value()
+    if not (isinstance(measure, Call) and measure.args == (H,)):
         return inf
-    if not span:
-        trusted.add(measure.label.trust("taught"))
-        if wanted == RISES:
+    if span := span_of(facts, measure.definition, trusted):
+        if wanted == FALLS:
             return 0
-    value = _value_to_keep(facts, part, measure, n, m, trusted)
-    if value == inf:
-        return inf
-    return span(value) if span else m * value
+        return inf if (k := value()) == inf else span(k)
+    # With fewer points these can only rise.
+    if measure.definition.facts.taught:
+        trusted.add(measure.definition.trust("taught"))
+        return 0 if wanted == RISES else m * value()
+    return inf
 
 
 def _value_to_keep(facts: Facts, part: Node, measure: Node, n: int, m: int, trusted: set[str]) -> Any:
@@ -85,10 +94,10 @@ def _value_to_keep(facts: Facts, part: Node, measure: Node, n: int, m: int, trus
     if isinstance(part, AtMost) and measure in part.args:
         for bound in part.args:
             if isinstance(bound, Const) and isinstance(bound.value, int):
-                return max(0, bound.value) if bound.value <= max(n, m) else inf
+                return bound.value if 0 <= bound.value <= max(n, m) else inf
     extent, sentences = facts.declared_extent(measure, {H.id: Binding(of_class(1, m, (n, n)))})
     trusted |= sentences
-    return extent.high if extent.whole else inf
+    return extent.high if extent.whole and extent.low >= 0 else inf
 
 
 def widen(narrow: ConceptClass, n: int) -> ConceptClass:

@@ -4,6 +4,7 @@ matter. They then have the same value wherever both are defined."""
 from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping
 from itertools import pairwise
+from types import MappingProxyType
 
 from cexsearch.language.operators.logic import And, If, Iff, Not, conjuncts
 from cexsearch.language.operators.loops import Aggregate, Exists, Loop
@@ -12,30 +13,39 @@ from cexsearch.language.operators.sets import Listed, Subsets
 from cexsearch.language.tree import TRUE, Node, Var, VarId
 
 Names = Mapping[VarId, Hashable]
+NO_NAMES: Names = MappingProxyType({})
 
 
-def shape(node: Node, names: Names = {}, depth: int = 0) -> Hashable:
+def shape(node: Node, names: Names = NO_NAMES, depth: int = 0) -> Hashable:
     """`names` stands in for some of the free variables."""
     match node:
         case Var(id):
             return names.get(id, id)
         case Not(Not(part)):
             return shape(part, names, depth)
-        case Not(Iff()) | Iff():
-            sides, negations = [], int(isinstance(node, Not))
-            for side in node.args[0].args if isinstance(node, Not) else node.args:
-                while isinstance(side, Not):
-                    side, negations = side.part, negations + 1
-                sides.append(shape(side, names, depth))
-            return Iff, negations % 2, frozenset(sides)
+        case Iff():
+            return _shape_of_iff(node, False, names, depth)
+        case Not(Iff() as part):
+            return _shape_of_iff(part, True, names, depth)
         case If(Not(condition), yes, no):
             return shape(If(condition, no, yes), names, depth)
         case Aggregate():
             ranges, tests, body = parts_of(node, names, depth)
-            return type(node), ranges, tests, body
+            return type(node).__name__, ranges, tests, body
     if node.commutes:
-        return type(node), frozenset(Counter(shape(arg, names, depth) for arg in _operands(node)).items())
-    return type(node), node.label, *(shape(arg, names, depth) for arg in node.args)
+        operands = Counter(shape(arg, names, depth) for arg in _operands(node))
+        return type(node).__name__, frozenset(operands.items())
+    return type(node).__name__, node.label, *(shape(arg, names, depth) for arg in node.args)
+
+
+def _shape_of_iff(node: Iff, is_negated: bool, names: Names, depth: int) -> Hashable:
+    """A `not` on either side is a `not` on the whole."""
+    sides = set()
+    for side in node.args:
+        while isinstance(side, Not):
+            side, is_negated = side.part, not is_negated
+        sides.add(shape(side, names, depth))
+    return Iff.__name__, is_negated, frozenset(sides)
 
 
 def _operands(node: Node) -> Iterator[Node]:
@@ -57,7 +67,7 @@ def tests_of(node: Aggregate) -> list[Node]:
 
 
 def parts_of(
-    node: Aggregate, names: Names = {}, depth: int = 0
+    node: Aggregate, names: Names = NO_NAMES, depth: int = 0
 ) -> tuple[Hashable, frozenset[Hashable], Hashable]:
     """The shapes of what its loops run over, of its tests, and of any other body."""
     ranges, inner = [], dict(names)

@@ -38,7 +38,7 @@ class Simplifier:
     def __call__(self, node: Node, scope: Scope) -> Node:
         if isinstance(node, Const | Var):
             return node
-        around = (scope.points, *(scope.bindings.get(id) for id in sorted(node.free)))
+        around = scope.about(node.free)
         if (simple := self._known.get((node, around))) is None:
             simple = self._simplified(node, scope)
             self._known[node, around] = self._known[simple, around] = simple

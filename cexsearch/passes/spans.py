@@ -2,17 +2,19 @@
 
 from collections.abc import Callable
 from functools import partial
+from math import inf
+from typing import Any
 
 from cexsearch.language.definitions import VALUE, Definition
 from cexsearch.language.limits import points_in
 from cexsearch.language.operators.calls import Call, Python
-from cexsearch.language.operators.classes import AllPatterns, Given, Patterns, X
+from cexsearch.language.operators.classes import AllPatterns, Given, On, Patterns, X
 from cexsearch.language.operators.logic import If
 from cexsearch.language.operators.loops import Aggregate, Collect, Exists, Greatest, Loop, after_loop
 from cexsearch.language.operators.numbers import Add, AtMost
 from cexsearch.language.operators.sets import Inhabited, Len, OnMembers, Range, Subsets
-from cexsearch.language.scope import Scope, arithmetic
-from cexsearch.language.tree import FALLS, RISES, TRUE, Const, H, Node, Var, number
+from cexsearch.language.scope import Scope, arithmetic, never_falls
+from cexsearch.language.tree import FALLS, RISES, TRUE, Const, H, Node, Undefined, Var, number
 from cexsearch.language.types import FAMILY, POINT, POINTS
 from cexsearch.language.values import Concepts
 from cexsearch.model.errors import InputError
@@ -34,7 +36,7 @@ def _is_local(node: Node) -> bool:
             return node.type != FAMILY and not any(True for _ in points_in(value, node.type))
         case Var():
             return node != H
-        case Call() | Python():
+        case Call() | Python() | On():  # `On` has all the points up to the largest that it is given
             return False
     return node.renames and all(_is_local(arg) for arg in node.args)
 
@@ -77,38 +79,37 @@ def _is_a_dimension(facts: Facts, node: Aggregate, scope: Scope) -> bool:
     if not (shown := _shown_on_a_set(facts, node, 1, scope)):
         return False
     rest, A = shown
-    return trend(facts, rest, scope.inside(A, Subsets(X)), A) == FALLS and _needs_distinct_points(
-        facts, rest, A, 2
-    )
+    is_hereditary = trend(facts, rest, scope.inside(A, Subsets(X)), A) == FALLS
+    return is_hereditary and _needs_distinct_points(facts, rest, A, 2)
 
 
 def is_largest_set(facts: Facts, node: Node, scope: Scope) -> bool:
     """Whether it is the size of a largest set of points with a hereditary property of its trace."""
-    if isinstance(node, Call) and node.args == (H,):
+    if isinstance(node, Call) and node.args == (H,) and not node.definition.is_recursive:
         return is_largest_set(facts, facts.body(node.definition), facts.within(node.definition))
-    if (
-        not isinstance(node, Greatest)
-        or node.body != node.loops[0].variable
-        or node.loops[0].condition != TRUE
-    ):
+    if not isinstance(node, Greatest):
         return False
-    return _is_a_dimension(facts, node, scope)
+    sizes = node.loops[0]
+    return node.body == sizes.variable and sizes.condition == TRUE and _is_a_dimension(facts, node, scope)
 
 
-def span_of(facts: Facts, definition: Definition, trusted: set[str]) -> Callable[[int], int] | None:
-    """For a number that never grows in a trace: how many points suffice to show that it is at least k."""
-    if not definition.parameters and is_largest_set(
-        facts, Call(H, label=definition), facts.within(definition)
-    ):
+def span_of(facts: Facts, definition: Definition, trusted: set[str]) -> Callable[[int], Any] | None:
+    """For a number that never grows in a trace: how many points suffice to show that it is at least k. That never
+    falls as k grows from 0."""
+    name = Call(H, label=definition)
+    if not definition.parameters and is_largest_set(facts, name, facts.within(definition)):
         return lambda k: k
-    if (formula := definition.facts.span) is None:
+    if (formula := definition.facts.span) is None or not never_falls(formula):
         return None
     trusted.add(definition.trust("span", formula.place.text))
     return partial(_points_for, formula)
 
 
-def _points_for(formula: Node, k: int) -> int:
-    return int(arithmetic(formula, {VALUE.id: k}))
+def _points_for(formula: Node, k: int) -> Any:
+    try:
+        return max(0, arithmetic(formula, {VALUE.id: k}))
+    except Undefined:
+        return inf
 
 
 def span_of_statement(facts: Facts, node: Node, scope: Scope) -> int | None:
@@ -117,15 +118,13 @@ def span_of_statement(facts: Facts, node: Node, scope: Scope) -> int | None:
     if not (isinstance(node, Exists) and node.is_closed):
         return None
     first = node.loops[0]
-    if isinstance(first.over, Subsets) and isinstance(size := first.over.size, Const):
-        if isinstance(size.value, int) and 1 <= size.value <= MAX_TRIED:
-            shown = _shown_on_a_set(facts, node, 0, scope)
-            return size.value if shown and _needs_distinct_points(facts, *shown, size.value) else None
+    size = first.over.size if isinstance(first.over, Subsets) else None
+    if isinstance(size, Const) and isinstance(size.value, int) and 1 <= size.value <= MAX_TRIED:
+        shown = _shown_on_a_set(facts, node, 0, scope)
+        return size.value if shown and _needs_distinct_points(facts, *shown, size.value) else None
     match first.condition:
-        case AtMost(Const(least), k) if (
-            k == first.variable and least >= 1 and _is_a_dimension(facts, node, scope)
-        ):
-            return int(least)
+        case AtMost(Const(least), k) if k == first.variable and least >= 1:
+            return int(least) if _is_a_dimension(facts, node, scope) else None
     return None
 
 
@@ -139,11 +138,7 @@ def repeats(facts: Facts, node: Node, scope: Scope, trusted: set[str]) -> bool:
     if span_of_statement(facts, node, scope) or is_largest_set(facts, node, scope):
         return True
     if isinstance(node, Call) and node.cls == H and not any(arg.type.has_points for arg in node.args[1:]):
-        if node.definition.facts.repeats:
-            trusted.add(node.definition.trust("repeats"))
-        elif node.definition.is_recursive or not repeats(
-            facts, facts.body(node.definition), facts.within(node.definition), trusted
-        ):
+        if not _definition_repeats(facts, node.definition, trusted):
             return False
         return all(repeats(facts, arg, scope, trusted) for arg in node.args[1:])
     if isinstance(node, Var):
@@ -154,8 +149,16 @@ def repeats(facts: Facts, node: Node, scope: Scope, trusted: set[str]) -> bool:
         return False
     if isinstance(node, Call | Python) or not node.renames:
         return False
-    if (node.type.has_points or isinstance(node, AllPatterns)) and not isinstance(
-        node, OnMembers | Collect | If
-    ):
+    treats_points_alike = isinstance(node, OnMembers | Collect | If)
+    if isinstance(node, AllPatterns) or (node.type.has_points and not treats_points_alike):
         return False
     return all(repeats(facts, arg, scope, trusted) for arg in node.args)
+
+
+def _definition_repeats(facts: Facts, definition: Definition, trusted: set[str]) -> bool:
+    if definition.facts.repeats:
+        trusted.add(definition.trust("repeats"))
+        return True
+    if definition.is_recursive:
+        return False
+    return repeats(facts, facts.body(definition), facts.within(definition), trusted)

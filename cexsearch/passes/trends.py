@@ -44,7 +44,9 @@ def _through(sign: Trend, inner: Trend) -> Trend:
 
 def _together(effects: Iterable[Trend]) -> Trend:
     moves = set(effects) - {STILL}
-    return moves.pop() if len(moves) == 1 else None if moves else STILL
+    if not moves:
+        return STILL
+    return moves.pop() if len(moves) == 1 else None
 
 
 class _Trends:
@@ -66,9 +68,8 @@ class _Trends:
             case On(collection, points):
                 if self.of(points, scope) != STILL:
                     return None
-                return _through(
-                    RISES if scope.is_within(collection, points) else ANYHOW, self.of(collection, scope)
-                )
+                sign = RISES if scope.is_within(collection, points) else ANYHOW
+                return _through(sign, self.of(collection, scope))
             case Python(cls):
                 return _through(node.predicate.trend, self.of(cls, scope))
             case Call():
@@ -132,10 +133,8 @@ class _Trends:
             size = outer.extent(over.size)
             if size.whole and size.low >= 0 and self.of(over.part, outer) == STILL:
                 without_size = inner.inside(loop.variable, Subsets(over.part))
-                if trend(self.facts, after_loop(node, position), without_size, loop.variable) in (
-                    FALLS,
-                    STILL,
-                ):
+                as_the_set_grows = trend(self.facts, after_loop(node, position), without_size, loop.variable)
+                if as_the_set_grows in (FALLS, STILL):
                     return _through(FALLS, self.of(over.size, outer))
         if not isinstance(over, Functions):
             return None
@@ -143,10 +142,8 @@ class _Trends:
         if isinstance(over, Distributions):
             return keys if self._gives_new_keys_no_weight(node, loop, inner) else None
         # A map, or an order, on more keys gives one on fewer, which serves wherever that one is applied.
-        if not all(
-            _only_applies(part, loop.variable, compared=isinstance(over, Orders))
-            for part in _inside(node, position)
-        ):
+        compared = isinstance(over, Orders)
+        if not all(_only_applies(part, loop.variable, compared) for part in _inside(node, position)):
             return None
         targets = self.of(over.targets, outer) if isinstance(over, Maps) else STILL
         return _together([_through(FALLS, keys), targets])
@@ -192,9 +189,9 @@ def _only_applies(node: Node, function: Var, compared: bool) -> bool:
 
     if function.id not in node.free:
         return True
-    if (compared and isinstance(node, Comparison) and all(map(is_value, node.args))) or (
-        not compared and is_value(node)
-    ):
+    if compared and isinstance(node, Comparison) and all(map(is_value, node.args)):
+        return True
+    if not compared and is_value(node):
         return True
     return node != function and all(_only_applies(arg, function, compared) for arg in node.args)
 
@@ -206,9 +203,10 @@ def _sign_of(facts: Facts, definition: Definition, variable: Var) -> Trend:
         return trend(facts, facts.body(definition), facts.within(definition), variable)
 
     key = ("trend", definition, variable)
-    if definition.is_recursive:
-        sign: Trend = facts.supposing(key, [STILL, RISES, FALLS], of_body, None)
-        return sign
     if key not in facts.known:
-        facts.known[key] = of_body()
-    return facts.known[key]  # type: ignore[no-any-return]
+        if definition.is_recursive:
+            facts.supposing(key, [STILL, RISES, FALLS], of_body, None)
+        else:
+            facts.known[key] = of_body()
+    sign: Trend = facts.known[key]
+    return sign

@@ -6,14 +6,14 @@ A wrong declaration can give a false `none`, so each is tried on random classes,
 import random
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import Any
 
 from cexsearch.language.definitions import POINTS, SIZE, VALUE, Declared, Definition
 from cexsearch.language.needs import declares_facts
 from cexsearch.language.operators.calls import Call
 from cexsearch.language.scope import arithmetic
-from cexsearch.language.tree import FALLS, RISES, Node, Undefined
+from cexsearch.language.tree import ANYHOW, FALLS, RISES, Node, Undefined
 from cexsearch.language.types import NUMBER
 from cexsearch.language.values import Concepts
 from cexsearch.model.classes import ConceptClass
@@ -51,20 +51,18 @@ def breaches(
 ) -> Iterator[str]:
     """The declared facts that fail on this class. `value(H, *arguments)` is the definition's."""
     facts = definition.facts
-    args = [
+    args: list[Any] = [
         rng.randint(0, 3)
         if parameter.type == NUMBER
         else frozenset(x for x in H.domain if rng.random() < 0.6)
         for parameter in definition.parameters
     ]
-    here, sub = value(H, *args), related("subclasses", H, rng)
+    here = value(H, *args)
     for fact, is_declared in (("flips", facts.flips), ("repeats", facts.repeats)):
         if is_declared and value(other := related(fact, H, rng), *args) != here:
             yield f"@{fact}, but it differs on {H} and {other}"
-    if facts.trend in (RISES, FALLS) and (
-        here < value(sub, *args) if facts.trend == RISES else here > value(sub, *args)
-    ):
-        yield f"@{'grows' if facts.trend == RISES else 'shrinks'}, but it does not from {sub} to {H}"
+    if facts.trend != ANYHOW:
+        yield from _breaches_of_trend(facts.trend, lambda C: value(C, *args), H, rng)
     for position, parameter in enumerate(definition.parameters):
         if parameter.name == facts.hereditary and here:
             for x in args[position]:
@@ -77,21 +75,35 @@ def breaches(
         yield from _breaches_in_traces(facts, value, H, here)
 
 
+def _breaches_of_trend(trend: int, value: Value, H: ConceptClass, rng: random.Random) -> Iterator[str]:
+    """H is built up one concept at a time, since a long step would hide a small move the wrong way."""
+    concepts = rng.sample(H.concepts, len(H))
+    chain = [ConceptClass(concepts[:size], H.points) for size in range(1, len(H) + 1)]
+    for smaller, larger in pairwise(chain):
+        if trend == RISES and value(larger) < value(smaller):
+            yield f"@grows, but it does not from {smaller} to {larger}"
+        if trend == FALLS and value(larger) > value(smaller):
+            yield f"@shrinks, but it does not from {smaller} to {larger}"
+
+
 def _breaches_in_traces(facts: Declared, value: Value, H: ConceptClass, here: Any) -> Iterator[str]:
     sizes = range(1, H.points + 1)
     traces = [trace(H, frozenset(A)) for k in sizes for A in combinations(range(H.points), k)]
-    if facts.span:
-        enough = max(1, arithmetic(facts.span, {VALUE.id: here}))
-        if any(value(T) > here for T in traces) or not any(
-            value(T) == here for T in traces if T.points <= enough
-        ):
-            yield f"@span({facts.span.place.text}), but the traces of {H} do not bear that out"
+    if span := facts.span:
+
+        def is_shown(k: Any) -> bool:
+            enough = max(1, arithmetic(span, {VALUE.id: k}))
+            return any(value(T) >= k for T in traces if T.points <= enough)
+
+        # A search asks for whole numbers below the value too.
+        smaller = [k for k in range(1, MOST_POINTS + 1) if k < here]
+        if any(value(T) > here for T in traces) or not all(map(is_shown, [here, *smaller])):
+            yield f"@span({span.place.text}), but the traces of {H} do not bear that out"
     if facts.taught:
         apart = [T for T in traces if len(T) == len(H)]
         enough = max(1, len(H) * here + len(H) - 1)
-        if any(value(T) < here for T in apart) or not any(
-            value(T) == here for T in apart if T.points <= enough
-        ):
+        is_kept = any(value(T) == here for T in apart if T.points <= enough)
+        if not is_kept or any(value(T) < here for T in apart):
             yield f"@taught, but the traces of {H} do not bear that out"
 
 

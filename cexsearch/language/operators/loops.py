@@ -58,14 +58,15 @@ class Aggregate(Node):
         if not values:
             return self
         taken = frozenset().union(*(value.free for value in values.values()))
+        in_use = set(taken | self.free).union(loop.variable.id for loop in self.loops)
         loops = []
-        for variable, over, condition in (loop.args for loop in self.loops):
-            assert isinstance(variable, Var)
-            over, fresh = over.substitute(values), variable
-            while fresh.id in taken:
-                fresh = Var(fresh.id + "'", variable.type, variable.place)
-            values = {**values, variable.id: fresh}
-            loops.append(Loop(fresh, over, condition.substitute(values)))
+        for loop in self.loops:
+            over, variable = loop.over.substitute(values), loop.variable
+            if variable.id in taken:
+                variable = variable.apart_from(in_use)
+                in_use.add(variable.id)
+            values = {**values, loop.variable.id: variable}
+            loops.append(Loop(variable, over, loop.condition.substitute(values)))
         return self.remade(self.body.substitute(values), loops)
 
     def combined(self, body: Extent, turns: Extent) -> Extent:

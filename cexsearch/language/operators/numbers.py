@@ -262,7 +262,7 @@ def most_subsets(members: Any, size: Extent) -> Any:
     """The most sets of one such size that there are among at most this many members."""
     if members > 256:
         return comb(int(members), int(size.high)) if members < inf and 0 <= size.high <= 64 else inf
-    members = max(0, int(members))
+    members = int(max(0, members))
     return max((comb(members, k) for k in range(members + 1) if size.low <= k <= size.high), default=0)
 
 

@@ -130,7 +130,7 @@ class Len(OnMembers, Number):
         return len(values[0])
 
     def extent(self, *extents: Extent) -> Extent:
-        return extents[0].count
+        return extents[0].length
 
 
 class Listed(OnMembers):
@@ -199,7 +199,7 @@ class Subsets(Node):
         return frozenset(self.listing(*values))
 
     def extent(self, *extents: Extent) -> Extent:
-        whole = extents[0].count
+        whole = extents[0].length
         if self.size is None:
             return counting(1, power_of_two(whole.high), counting(0, whole.high, extents[0].inner))
         size = extents[1]
