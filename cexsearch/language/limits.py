@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from cexsearch.language.operators.calls import Call
-from cexsearch.language.operators.classes import Construct, Dual, Flip, Renumbering, Trace, Truncate
+from cexsearch.language.operators.classes import Construct, Dual, Flip, Product, Renumbering, Trace, Truncate
 from cexsearch.language.operators.loops import Loop
 from cexsearch.language.tree import Const, H, Node
 from cexsearch.language.types import BOOL, CLASS, FAMILY, NUMBER, POINT, Type
@@ -33,6 +33,9 @@ def _named(node: Node, met: set[Any]) -> Iterator[tuple[Any, Place]]:
     if isinstance(node, Const):
         points = [node.value.points - 1] if node.type == CLASS else points_in(node.value, node.type)
         yield from ((x, node.place) for x in points)
+        return
+    if isinstance(node, Product):  # a fixed factor brings its own points
+        yield from (each for factor in node.args if factor.free for each in _named(factor, met))
         return
     on_other_points = isinstance(node, Call | Trace | Flip) and isinstance(node.args[0], Dual)
     for arg in node.args[:1] if on_other_points else node.args:

@@ -76,8 +76,6 @@ def _surrounds(H, A, p):
     return all(given(H, A, p ^ {x}) for x in A)
 
 
-@repeats
-@span(k)
 @bound(star < size)
 def star(H) -> int:
     """The largest d with a pattern on d points that is in the trace, as are its d one-point flips."""

@@ -9,6 +9,6 @@ In the order in which a search uses them:
 | `cases` | a few queries, one of which has a witness if the query does; `narrow` gives each its fewest points |
 | `symmetry` | the moves that leave a case unchanged, from `renaming` and `flips` |
 
-They draw on `scope` (bounds), `trends` (monotonicity), `spans` (few points) and `shapes` (equal up to order).
-`facts.Facts` holds what they have found, and what they took on trust.
+They draw on `language.scope` (bounds), `trends` and `heredity` (monotonicity), `spans` (few points) and `shapes`
+(equal up to order). `facts.Facts` holds what they have found, and what they took on trust.
 """

@@ -24,7 +24,9 @@ from cexsearch.language.operators.sets import Apply, Subsets
 from cexsearch.language.operators.spaces import Distributions, Functions, Maps, Orders
 from cexsearch.language.scope import Scope
 from cexsearch.language.tree import ANYHOW, FALLS, RISES, H, Node, Var
+from cexsearch.language.types import POINTS
 from cexsearch.passes.facts import Facts
+from cexsearch.passes.heredity import passes_to_parts
 
 Trend = int | None
 STILL = 0
@@ -32,7 +34,10 @@ STILL = 0
 
 def trend(facts: Facts, node: Node, scope: Scope, of: Node = H) -> Trend:
     """As `of` grows: H, a variable, or a number that is taken to change while all else stays as it is."""
-    return _Trends(facts, of).of(node, scope)
+    found = _Trends(facts, of).of(node, scope)
+    if found is None and isinstance(of, Var) and of.type == POINTS and passes_to_parts(node, of):
+        return FALLS
+    return found
 
 
 def _through(sign: Trend, inner: Trend) -> Trend:

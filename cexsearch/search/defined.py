@@ -10,9 +10,10 @@ from cexsearch.language.extents import counting, of_class
 from cexsearch.language.operators.calls import Call
 from cexsearch.language.operators.classes import Domain, X
 from cexsearch.language.operators.logic import And, Not, Or, conjuncts
+from cexsearch.language.operators.loops import Loop
 from cexsearch.language.operators.numbers import Equal
 from cexsearch.language.scope import Binding, Scope
-from cexsearch.language.tree import FALSE, H, Node
+from cexsearch.language.tree import FALSE, Const, H, Node
 from cexsearch.language.values import Concepts
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError
@@ -79,11 +80,21 @@ def check_defined(query: Node, n: int) -> None:
             return []
         return [] if call.cls == H and always_ends(call.definition, True) else None
 
+    def worked_out(node: Node) -> Node:
+        """With its value in place of each part that does not depend on the concepts, and has one."""
+        if not node.may_fail:
+            return node
+        is_fixed = node.is_fixed and not isinstance(node, Loop)
+        return (
+            value if is_fixed and isinstance(value := facts.simple(node, n), Const) else node.map(worked_out)
+        )
+
+    rest = worked_out(query)
     # Inside a definition H is another class, perhaps on other points.
-    at_the_top = set(map(id, query.walk()))
+    at_the_top = set(map(id, rest.walk()))
     # These conjuncts choose the universe. A class outside it is no witness, whatever else holds of it.
     bounds = list(filter(chooses_the_universe, conjuncts(facts.simple(query, n))))
-    for hazard in Hazards(query, of_call).of(query):
+    for hazard in Hazards(query, of_call).of(rest):
         if witness := example(And(*bounds, hazard)):
             points = "1 point" if n == 1 else f"{n} points"
             try:

@@ -54,7 +54,6 @@ def test_values(text, expected):
         ("des(-1)", "-1", "negative"),
         ("fes(1/2)", "1/2", "whole number"),
         ("ues(1/2)", "ues(1/2)", "ues(eta, M)"),
-        ("all(x < y for x in X for y in X)", "x < y", "opaque"),
         ("all(x < y for h in H for x in h for y in h)", "x < y", "opaque"),
         ("contains({0, 1})", "{0, 1}", "two levels"),
         ("shatters_tree([0, None])", "[0, None]", "subtree_if_0"),

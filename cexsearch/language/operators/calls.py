@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from cexsearch.language.tree import ANYHOW, TRUE, Node
+from cexsearch.language.tree import ANYHOW, TRUE, H, Node
 from cexsearch.language.types import Type
 
 if TYPE_CHECKING:
@@ -31,6 +31,13 @@ class Call(Node):
     @property
     def type(self) -> Type:
         return self.definition.type
+
+    @cached_property
+    def uses_class(self) -> bool:
+        """A name such as `points` looks only at the points."""
+        if self.definition.in_library and self.args == (H,) and self.definition.allows_empty:
+            return self.definition.body.uses_class
+        return any(arg.uses_class for arg in self.args)
 
     def hazards(self) -> Iterator[Node]:
         """The library is defined on every class. `passes.hazards` looks inside other definitions."""
