@@ -5,11 +5,12 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 from itertools import groupby
 from math import inf
 from typing import Any
 
-from cexsearch.encoders.circuit import FALSE, TRUE, Circuit, Unencodable
+from cexsearch.encoders.circuit import FALSE, TRUE, Circuit, Literal, Unencodable
 from cexsearch.model.arithmetic import TooLarge, exact
 from cexsearch.model.findings import Number
 
@@ -17,20 +18,20 @@ MAX_TABLE = 500_000
 
 
 class Amount:
-    def __init__(self, values: Sequence[Any], reaches: Callable[[Any], int]) -> None:
+    def __init__(self, values: Sequence[Any], reaches: Callable[[Any], Literal]) -> None:
         """`values` increase. `reaches` is asked once at most for each, and never for the least."""
         self.values, self._reaches = values, reaches
         self._literals = {0: TRUE, len(values): FALSE}
 
-    def from_index(self, i: int) -> int:
+    def from_index(self, i: int) -> Literal:
         if i not in self._literals:
             self._literals[i] = self._reaches(self.values[i])
         return self._literals[i]
 
-    def at_least(self, value: Number) -> int:
+    def at_least(self, value: Number) -> Literal:
         return self.from_index(bisect_left(self.values, value))
 
-    def at_most(self, value: Number) -> int:
+    def at_most(self, value: Number) -> Literal:
         return -self.from_index(bisect_right(self.values, value))
 
 
@@ -39,15 +40,20 @@ class Sum:
     """A constant plus multiples of amounts and of variables (as 0 or 1). Kept so, equal terms cancel."""
 
     constant: Number = 0
-    terms: dict[Amount | int, Number] = field(default_factory=dict)
+    terms: dict[Amount | Literal, Number] = field(default_factory=dict)
 
     @staticmethod
-    def of(term: Amount | int) -> Sum:
+    def of(term: Amount | Literal) -> Sum:
         if isinstance(term, Amount):
             return Sum(0, {term: 1}) if len(term.values) > 1 else Sum(term.values[0])
         if abs(term) == TRUE:
             return Sum(int(term == TRUE))
         return Sum(0, {term: 1}) if term > 0 else Sum(1, {-term: -1})
+
+    @property
+    def simplest(self) -> Sum | Number:
+        """A plain number, if it has no terms."""
+        return self if self.terms else _as_evaluated(self.constant)
 
     @property
     def is_finite(self) -> bool:
@@ -56,6 +62,11 @@ class Sum:
 
     def times(self, factor: Number) -> Sum:
         return Sum(self.constant * factor, {term: k * factor for term, k in self.terms.items() if factor})
+
+
+def _as_evaluated(value: Number) -> Number:
+    """A whole number as an int, as the evaluator has it. Inside a sum, twice a half is still a fraction."""
+    return value.numerator if isinstance(value, Fraction) and value.denominator == 1 else value
 
 
 def total(parts: Iterable[Sum]) -> Sum:
@@ -68,22 +79,22 @@ def total(parts: Iterable[Sum]) -> Sum:
     return result
 
 
-def count(literals: Iterable[int]) -> Sum:
+def count(literals: Iterable[Literal]) -> Sum:
     return total(map(Sum.of, literals))
 
 
 class Arithmetic:
     def __init__(self, circuit: Circuit) -> None:
         self.c = circuit
-        self._trees: dict[tuple[tuple[Amount | int, Number], ...], Amount] = {}
+        self._trees: dict[tuple[tuple[Amount | Literal, Number], ...], Amount] = {}
 
-    def at_least(self, number: Sum, value: Number) -> int:
+    def at_least(self, number: Sum, value: Number) -> Literal:
         return self.amount(number).at_least(value)
 
-    def at_most(self, number: Sum, value: Number) -> int:
+    def at_most(self, number: Sum, value: Number) -> Literal:
         return self.amount(number).at_most(value)
 
-    def below(self, a: Sum, b: Sum, strictly: bool) -> int:
+    def below(self, a: Sum, b: Sum, strictly: bool) -> Literal:
         if a.is_finite and b.is_finite:
             difference = self.amount(total([a, b.times(-1)]))
             return -difference.at_least(0) if strictly else difference.at_most(0)
@@ -94,7 +105,7 @@ class Arithmetic:
             for t in high.values
         )
 
-    def equal(self, a: Sum, b: Sum) -> int:
+    def equal(self, a: Sum, b: Sum) -> Literal:
         return self.c.all([self.below(a, b, strictly=False), self.below(b, a, strictly=False)])
 
     def amount(self, number: Sum) -> Amount:
@@ -108,7 +119,7 @@ class Arithmetic:
             gains = self._add(gains, _scaled(self._tree(losses), -1))
         return _scaled(gains, unit, number.constant)
 
-    def _tree(self, terms: tuple[tuple[Amount | int, Number], ...]) -> Amount:
+    def _tree(self, terms: tuple[tuple[Amount | Literal, Number], ...]) -> Amount:
         if terms not in self._trees:
             if len(terms) > 1:
                 half = self._cut([term for term, _ in terms])
@@ -120,7 +131,7 @@ class Arithmetic:
                 )
         return self._trees[terms]
 
-    def _cut(self, terms: list[Amount | int]) -> int:
+    def _cut(self, terms: list[Amount | Literal]) -> int:
         """Concepts are split by their last point, so that the partial sums count subclasses that mean something."""
         masks = [self.c.concepts.get(term, -1) if isinstance(term, int) else -1 for term in terms]
         if masks[0] < 0 or masks != sorted(masks):
@@ -138,23 +149,22 @@ class Arithmetic:
             _afford(a, b)
             values = sorted({u + v for u in a.values for v in b.values})
 
-        def reaches(t: Number) -> int:
+        def reaches(t: Number) -> Literal:
             first, last = bisect_left(a.values, t - b.values[-1]), bisect_left(a.values, t - b.values[0])
             # The sum reaches t when, for one of these i, a reaches its i-th value and b makes up the rest.
             window = range(first, min(last + 1, len(a.values)))
             pairs = [(a.from_index(i), b.at_least(t - a.values[i])) for i in window]
-            enough = [[-x, -y] for x, y in pairs]
-            needed = [
-                [pairs[0][0]],
-                *([x, y] for (x, _), (_, y) in zip([*pairs[1:], (FALSE, 0)], pairs, strict=True)),
-            ]
             if len(pairs) == 1 or all(TRUE in pair for pair in pairs):
                 return self.c.any(self.c.all(pair) for pair in pairs)
-            return self.c.ruled(lambda: needed, lambda: enough)
+            # If it does, a reaches the first of them; and for each, a goes further or b makes up the rest.
+            further = [*(x for x, _ in pairs[1:]), FALSE]
+            if_true = [[pairs[0][0]], *([x, y] for x, (_, y) in zip(further, pairs, strict=True))]
+            if_false = [[-x, -y] for x, y in pairs]
+            return self.c.ruled(lambda: if_true, lambda: if_false)
 
         return Amount(values, reaches)
 
-    def extreme(self, options: list[tuple[int, Sum]], *, greatest: bool) -> Sum:
+    def extreme(self, options: list[tuple[Literal, Sum]], *, greatest: bool) -> Sum:
         """The greatest or least of the numbers whose guards hold."""
         sign = 1 if greatest else -1
         amounts = [(guard, self.amount(number.times(sign))) for guard, number in options if guard != FALSE]
@@ -164,7 +174,7 @@ class Arithmetic:
         )
         return Sum.of(best).times(sign)
 
-    def choose(self, condition: int, yes: Sum, no: Sum) -> Sum:
+    def choose(self, condition: Literal, yes: Sum, no: Sum) -> Sum:
         if not (yes.is_finite and no.is_finite):
             return self.extreme([(condition, yes), (-condition, no)], greatest=True)
         return total([self.guarded(condition, yes), self.guarded(-condition, no)])
@@ -177,7 +187,7 @@ class Arithmetic:
                 result = self._tabled("+", result, part)
         return result
 
-    def guarded(self, guard: int, number: Sum) -> Sum:
+    def guarded(self, guard: Literal, number: Sum) -> Sum:
         """The number if the guard holds, and else 0."""
         if guard == TRUE:
             return number
@@ -191,11 +201,12 @@ class Arithmetic:
         ]
         return total([Sum.of(guard).times(number.constant), *parts])
 
-    def cases(self, number: Sum) -> list[tuple[int, Number]]:
+    def cases(self, number: Sum) -> list[tuple[Literal, Number]]:
         """Each value, with the literal for "equal to it"."""
         a = self.amount(number)
         return [
-            (self.c.all([a.from_index(i), -a.from_index(i + 1)]), value) for i, value in enumerate(a.values)
+            (self.c.all([a.from_index(i), -a.from_index(i + 1)]), _as_evaluated(value))
+            for i, value in enumerate(a.values)
         ]
 
     def apply(self, op: str, x: Sum, y: Sum) -> Sum:
@@ -219,13 +230,14 @@ class Arithmetic:
             Amount(sorted({w for row in table for w in row}), lambda t: self._where(a, b, table, t))
         )
 
-    def _where(self, a: Amount, b: Amount, table: list[list[Number]], t: Number) -> int:
+    def _where(self, a: Amount, b: Amount, table: list[list[Number]], t: Number) -> Literal:
         """The entries that reach t, covered by rectangles that run to an edge of the table where they can.
         A monotone operation then needs each operand in one polarity only."""
         rows = [sum(1 << j for j, w in enumerate(row) if w >= t) for row in table]
         rectangles = set()
         for i, row in enumerate(table):
-            for good, run in groupby(range(len(row)), lambda j, row=row: row[j] >= t):  # type: ignore[misc]
+            is_high = [w >= t for w in row]
+            for good, run in groupby(range(len(row)), is_high.__getitem__):
                 if good:
                     columns = list(run)
                     mask = sum(1 << j for j in columns)

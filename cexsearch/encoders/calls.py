@@ -6,11 +6,11 @@ the bound calls for. Equal calls are encoded once.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from math import ceil, floor, inf
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from cexsearch.encoders import oracles, quantifiers, wide
 from cexsearch.encoders.amounts import Amount, Sum
@@ -25,7 +25,7 @@ from cexsearch.language.operators.loops import Exists
 from cexsearch.language.operators.numbers import AtMost, Checked, Less
 from cexsearch.language.scope import Binding, Scope
 from cexsearch.language.tree import H, Node, Undefined, Var, extent_of
-from cexsearch.language.types import BOOL, FAMILY, NUMBER, POINTS
+from cexsearch.language.types import BOOL, FAMILY, NUMBER, POINTS, Type
 from cexsearch.model.errors import InputError
 from cexsearch.passes.spans import span_of
 
@@ -34,17 +34,40 @@ if TYPE_CHECKING:
 
 #: What a number is compared with, inside its text.
 BOUND = Var("bound#", NUMBER)
+#: Inside a definition's text, the environment holds under this id the definition and its arguments.
+CALLER = "caller#"
 #: A recursion that goes deeper than this is left to refinement.
 MAX_DEPTH = 100
 #: The most values of a number that is asked about one bound at a time.
 MAX_VALUES = 1 << 16
+#: Stands in `Encoder.calls` for a call that is being written out.
 _OPEN = object()
+
+T = TypeVar("T")
 
 
 def compiled(encoder: Encoder, node: Call) -> Build:
     if node.type == NUMBER:
         return partial(_number, encoder, node)
-    return lambda env: _value(encoder, node, _arguments(encoder, node, env))
+
+    def run(env: Env) -> Any:
+        args = _arguments(encoder, node, env)
+        if not _repeats_its_caller(node, args, env):
+            return _value(encoder, node, args)
+        if_endless = node.definition.if_endless
+        return encoder.anything(node.type) if if_endless is None else encoder.lift(BOOL, if_endless)
+
+    return run
+
+
+def has_recursion(node: Node) -> bool:
+    return any(isinstance(part, Call) and part.definition.is_recursive for part in node.walk())
+
+
+def _repeats_its_caller(call: Call, args: tuple[Any, ...], env: Env) -> bool:
+    """Such a call would never end. So no class gets as far as it, and any value will do: but only in this
+    caller's text, which is why whatever holds a recursive call is remembered under its `CALLER`."""
+    return not isinstance(call.cls, Dual) and env.get(CALLER) == (call.definition, *args)
 
 
 def _arguments(encoder: Encoder, node: Call, env: Env) -> tuple[Any, ...]:
@@ -52,30 +75,26 @@ def _arguments(encoder: Encoder, node: Call, env: Env) -> tuple[Any, ...]:
 
 
 def _inside(definition: Definition, args: tuple[Any, ...]) -> Env:
-    return {variable.id: arg for variable, arg in zip(definition.variables, args, strict=True)}
+    env = {variable.id: arg for variable, arg in zip(definition.variables, args, strict=True)}
+    return {**env, CALLER: (definition, *args)}
 
 
 def _on_variables(definition: Definition, cls: Node = H) -> Call:
     return Call(cls, *definition.parameters, label=definition)
 
 
-def _once(encoder: Encoder, definition: Definition, key: tuple[Any, ...], build: Callable[[], Any]) -> Any:
-    known = encoder.calls.get(key)
-    if known is _OPEN and definition.if_endless is not None:
-        return TRUE
-    if known is _OPEN and encoder.calls.get("innermost") == key:  # it would never end, so no class gets here
-        return encoder.anything(BOOL if key[0] == "reaches" else definition.type)
+def _once(encoder: Encoder, key: tuple[Any, ...], build: Callable[[], T]) -> T:
+    """Write a call out, unless that has been done. Nothing is assumed of a call that is still open."""
+    known: T | None = encoder.calls.get(key)
     if known is _OPEN or encoder.depth >= MAX_DEPTH:
         raise Unencodable
     if known is None:
-        outer = encoder.calls.get("innermost")
-        encoder.calls |= {key: _OPEN, "innermost": key}
-        encoder.depth += 1
+        encoder.calls[key] = _OPEN
         try:
-            known = build()
+            with encoder.deeper():
+                known = build()
         finally:
-            encoder.depth -= 1
-            encoder.calls |= {key: known, "innermost": outer}
+            encoder.calls[key] = known
     return known
 
 
@@ -83,21 +102,22 @@ def _is_known(encoder: Encoder, node: Call, args: tuple[Any, ...]) -> bool:
     """Whether the evaluator can give its value. It is the quicker for the library alone."""
     if node.cls.type == FAMILY:
         return True
-    whole = args[0].part_of[0]
-    return (
-        node.definition.in_library
-        and whole.is_fixed
-        and all(map(encoder.is_fixed, (a.type for a in node.args), args))
-    )
+    whole, _, _ = args[0].part_of
+    if not (node.definition.in_library and whole.is_fixed):
+        return False
+    return all(encoder.is_fixed(arg.type, value) for arg, value in zip(node.args, args, strict=True))
 
 
 def _evaluated(encoder: Encoder, node: Call, args: tuple[Any, ...]) -> Any:
     options = []
-    for literal, values in encoder.together(
-        [encoder.cases(arg.type, value) for arg, value in zip(node.args, args, strict=True)]
-    ):
-        with suppress(InputError):  # no class gets as far as an undefined call
-            options.append((literal, encoder.lift(node.type, encoder.setting.evaluator.call(node, *values))))
+    for literal, values in encoder.cases_of_arguments(node, args):
+        try:
+            value = encoder.setting.evaluator.call(node, *values)
+        except InputError:
+            if node.cls.type != FAMILY and not values[0]:  # no class gets as far as an empty argument
+                continue
+            raise Unencodable from None
+        options.append((literal, encoder.lift(node.type, value)))
     return encoder.either(node.type, options)
 
 
@@ -116,10 +136,12 @@ def _value(encoder: Encoder, node: Call, args: tuple[Any, ...]) -> Any:
         return encoder.value(encoder.facts.body(definition), env)
 
     _note_theorem(encoder, definition)
+    key = ("value", definition, *args)
     try:
-        return _once(encoder, definition, ("value", definition, *args), build)
+        return _once(encoder, key, build)
     except Unencodable:
-        if encoder.depth or node.type != BOOL:
+        is_circle = encoder.calls.get(key) is _OPEN
+        if node.type != BOOL or (encoder.depth and not is_circle):
             raise
         return oracles.refined(encoder, _on_variables(definition), env)
 
@@ -157,10 +179,11 @@ def _extent(encoder: Encoder, node: Node, env: Env) -> tuple[Extent, Extent, set
     if key not in encoder.calls:
         derived = Scope(encoder.facts.sizes, bindings).extent(node)
         encoder.calls[key] = derived, *encoder.facts.declared_extent(node, bindings)
-    return encoder.calls[key]  # type: ignore[no-any-return]
+    found: tuple[Extent, Extent, set[str]] = encoder.calls[key]
+    return found
 
 
-def _extent_of(kind: Any, value: Any) -> Extent:
+def _extent_of(kind: Type, value: Any) -> Extent:
     if isinstance(value, Universe):
         # A library name is never asked of an empty class.
         return of_class(int(value.has_a_concept), max(1, value.limit), (value.n, value.n))
@@ -182,7 +205,7 @@ def _values(encoder: Encoder, node: Node, env: Env) -> range | None:
 
 def by_thresholds(encoder: Encoder, node: Node, env: Env) -> Sum | None:
     """A number in normal form, if its values are known to be few."""
-    if (values := _values(encoder, node, env)) is None:
+    if BOUND.id in node.free or (values := _values(encoder, node, env)) is None:
         return None
     # The variables' ranges are not at hand, and neither are they needed.
     reaches_bound = encoder.facts.simplify(AtMost(BOUND, node), Scope(encoder.facts.sizes, {}))
@@ -198,28 +221,32 @@ def _subject(encoder: Encoder, node: Call, env: Env) -> tuple[Call, tuple[Any, .
 
 
 def _number(encoder: Encoder, node: Call, env: Env) -> Any:
-    definition, override = node.definition, encoder.setting.override(node.definition)
     if node.cls.type == FAMILY:
         return _evaluated(encoder, node, _arguments(encoder, node, env))
     call, args = _subject(encoder, node, env)
+    if _repeats_its_caller(call, args, env):
+        return encoder.anything(NUMBER)
     if (key := ("number", call, *args)) not in encoder.calls:
-        values = override.values(args[0]) if override.values and call.cls == H else None
-        if values is None and not (call.cls == H and _is_known(encoder, call, args)):
-            values = _values(encoder, call, _inside(definition, args))
-        number = None
-        if call.cls == H and (values is None or override.as_sum):
-            try:
-                number = _value(encoder, call, args)
-            except Unencodable:
-                if values is None:
-                    raise
-        elif values is None:
-            raise Unencodable
-        if number is None:
-            assert values is not None
-            number = Sum.of(Amount(values, lambda k: _reaches(encoder, call, args, k, False)))
-        encoder.calls[key] = number
+        encoder.calls[key] = _new_number(encoder, call, args)
     return encoder.calls[key]
+
+
+def _new_number(encoder: Encoder, call: Call, args: tuple[Any, ...]) -> Any:
+    """One bound at a time, if its values are known to be few; otherwise all at once."""
+    override, is_dual = encoder.setting.override(call.definition), call.cls != H
+    values: Sequence[Any] | None = None
+    if override.values and not is_dual:
+        values = override.values(args[0])
+    elif is_dual or not _is_known(encoder, call, args):
+        values = _values(encoder, call, _inside(call.definition, args))
+    if values is None:
+        if is_dual:
+            raise Unencodable
+        return _value(encoder, call, args)
+    if override.as_sum and not is_dual:
+        with suppress(Unencodable):
+            return _value(encoder, call, args)
+    return Sum.of(Amount(values, lambda k: _reaches(encoder, call, args, k, False)))
 
 
 def reaches(encoder: Encoder, node: Call, env: Env, k: Any, strictly: bool) -> Literal:
@@ -227,7 +254,8 @@ def reaches(encoder: Encoder, node: Call, env: Env, k: Any, strictly: bool) -> L
     override = encoder.setting.override(node.definition)
     if node.cls.type == FAMILY or override.as_sum or override.values:
         return encoder.arithmetic.below(Sum(k), encoder.as_sum(_number(encoder, node, env)), strictly)
-    return _reaches(encoder, *_subject(encoder, node, env), k, strictly)
+    call, args = _subject(encoder, node, env)
+    return FALSE if _repeats_its_caller(call, args, env) else _reaches(encoder, call, args, k, strictly)
 
 
 def _reaches(encoder: Encoder, call: Call, args: tuple[Any, ...], k: Any, strictly: bool) -> Literal:
@@ -237,25 +265,29 @@ def _reaches(encoder: Encoder, call: Call, args: tuple[Any, ...], k: Any, strict
         return TRUE
     if general.whole and abs(k) != inf:
         k, strictly = floor(k) + 1 if strictly else ceil(k), False
-    if (known := encoder.calls.get(key := ("reaches", call, k, strictly, *args))) not in (None, _OPEN):
-        return known  # type: ignore[no-any-return]
+    key = ("reaches", call, k, strictly, *args)
+    if isinstance(known := encoder.calls.get(key), Literal):
+        return known
     env, statement = {**_inside(definition, args), BOUND.id: k}, (Less if strictly else AtMost)(BOUND, call)
     if definition.in_library or definition.facts:
         if call.cls == H and _is_known(encoder, call, args):
+            if not (U.lines or definition.allows_empty):  # no class gets as far as an empty argument
+                return FALSE
             return oracles.refined(encoder, statement, env)
         derived, declared, sentences = _extent(encoder, call, env)
         if not statement.compute(k, declared.high):
-            encoder.facts.trusted |= sentences if statement.compute(k, derived.high) else set()
+            if statement.compute(k, derived.high):
+                encoder.facts.trusted |= sentences
             return FALSE
     _note_theorem(encoder, definition)
     try:
-        return _once(encoder, definition, key, partial(_encoded, encoder, statement, env))  # type: ignore[no-any-return]
+        return _once(encoder, key, partial(_encoded, encoder, statement, env))
     except Unencodable:
         if encoder.depth and not definition.in_library:
             raise
-    literal = _on_few_points(encoder, statement, env) if isinstance(U, Matrix) else None
-    encoder.calls[key] = literal or oracles.refined(encoder, statement, env)
-    return encoder.calls[key]  # type: ignore[no-any-return]
+    on_few_points = _on_few_points(encoder, statement, env) if isinstance(U, Matrix) else None
+    literal = encoder.calls[key] = on_few_points or oracles.refined(encoder, statement, env)
+    return literal
 
 
 def _encoded(encoder: Encoder, statement: Less | AtMost, env: Env) -> Literal:
@@ -295,9 +327,7 @@ def _on_few_points(encoder: Encoder, statement: Less | AtMost, env: Env) -> Lite
         return None
 
     def on(few: Universe) -> Literal:
-        return _once(
-            encoder, call.definition, ("few", few), partial(_encoded, encoder, statement, {**env, H.id: few})
-        )  # type: ignore[no-any-return]
+        return _once(encoder, ("few", few), partial(_encoded, encoder, statement, {**env, H.id: few}))
 
     with suppress(Unencodable):
         literal = wide.on_few_points(

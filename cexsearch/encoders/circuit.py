@@ -36,17 +36,17 @@ class Rows(Protocol):
 
 
 class Model:
-    def __init__(self, literals: list[int]) -> None:
+    def __init__(self, literals: list[Literal]) -> None:
         self.literals = literals
 
-    def __getitem__(self, literal: int) -> bool:
+    def __getitem__(self, literal: Literal) -> bool:
         index = abs(literal) - 1
         return self.literals[index] == literal if index < len(self.literals) else literal < 0
 
 
 #: Gives nothing if a literal is rightly true in the model. Otherwise it gives clauses that hold whenever the
 #: literal is rightly true, at least one of which the model breaks.
-Check = Callable[[Model], list[list[int]]]
+Check = Callable[[Model], list[list[Literal]]]
 
 
 class Unencodable(Exception):
@@ -59,23 +59,23 @@ class Circuit:
         self.clauses: list[Clause] = [[TRUE]]
         self.lemmas = 0
         #: The variables that stand for a concept, with its mask.
-        self.concepts: dict[int, int] = {}
-        self.checks: dict[int, Check] = {}
-        self.rules: dict[int, Rule] = {}
+        self.concepts: dict[Literal, int] = {}
+        self.checks: dict[Literal, Check] = {}
+        self.rules: dict[Literal, Rule] = {}
         #: What has been built in it, for others to use again.
         self.shared: dict[Any, Any] = {}
-        self._no_row: dict[int, Rows] = {}
-        self._inputs: dict[int, tuple[int, ...]] = {}
-        self._gates: dict[tuple[int, ...], int] = {}
+        self._no_row: dict[Literal, Rows] = {}
+        self._inputs: dict[Literal, tuple[Literal, ...]] = {}
+        self._gates: dict[tuple[Literal, ...], Literal] = {}
         #: How many gates take each variable as an input.
-        self._uses = defaultdict[int, int](int)
-        self._exact: set[int] = set()
+        self._uses = defaultdict[Literal, int](int)
+        self._exact: set[Literal] = set()
         self._true, self._false = {TRUE}, {FALSE}
         self._defined = {TRUE, FALSE}
         #: For each literal that may lead to a check, the clauses by which it does. TRUE is the root.
-        self._doubtful: dict[int, list[Clause]] = {}
+        self._doubtful: dict[Literal, list[Clause]] = {}
 
-    def fresh(self) -> int:
+    def fresh(self) -> Literal:
         self.variables += 1
         if self.variables > MAX_VARIABLES:
             raise InputError(
@@ -83,11 +83,11 @@ class Circuit:
             )
         return self.variables
 
-    def settled(self, literal: int) -> int:
+    def settled(self, literal: Literal) -> Literal:
         """TRUE or FALSE if the literal has been required or forbidden, and otherwise the literal."""
         return TRUE if literal in self._true else FALSE if literal in self._false else literal
 
-    def all(self, literals: Iterable[int]) -> int:
+    def all(self, literals: Iterable[Literal]) -> Literal:
         distinct = set(literals)
         if not distinct.isdisjoint(self._false):
             return FALSE
@@ -102,21 +102,22 @@ class Circuit:
             self._uses[abs(part)] += 1
         return gate
 
-    def any(self, literals: Iterable[int]) -> int:
+    def any(self, literals: Iterable[Literal]) -> Literal:
         return -self.all([-literal for literal in literals])
 
-    def every(self, clauses: Iterable[Iterable[int]]) -> int:
+    def every(self, clauses: Iterable[Iterable[Literal]]) -> Literal:
         return self.all([self.any(clause) for clause in clauses])
 
-    def iff(self, a: int, b: int) -> int:
+    def iff(self, a: Literal, b: Literal) -> Literal:
         return TRUE if a == b else FALSE if a == -b else self.every([[-a, b], [a, -b]])
 
-    def exact(self, literal: int) -> int:
+    def exact(self, literal: Literal) -> Literal:
         """Keep a gate as a variable of its own that, once used, equals its meaning in every model."""
         self._exact.add(abs(literal))
         return literal
 
-    def ruled(self, if_true: Rule, if_false: Rule) -> int:
+    def ruled(self, if_true: Rule, if_false: Rule) -> Literal:
+        """A new literal, with the clauses that hold when it is true and when it is false."""
         literal = self.fresh()
         self.rules |= {literal: if_true, -literal: if_false}
         return literal
@@ -137,13 +138,13 @@ class Circuit:
         else:
             self.clauses += rows.denied() if owner == TRUE else rows.denied(-owner)
 
-    def explain(self, literal: int, rule: Rule) -> int:
+    def explain(self, literal: Literal, rule: Rule) -> Literal:
         """Give one side of a checked literal clauses in place of its check."""
         self.rules[literal] = rule
         del self.checks[literal]
         return literal
 
-    def explain_if_possible(self, literal: int, rule: Rule) -> int:
+    def explain_if_possible(self, literal: Literal, rule: Rule) -> Literal:
         """The same, for a rule that is tried when the literal is first used, and may be `Unencodable`."""
         for_the_check = self.rules[literal]
 
@@ -158,7 +159,8 @@ class Circuit:
         self.rules[literal] = clauses
         return literal
 
-    def require(self, literal: int) -> None:
+    def require(self, literal: Literal) -> None:
+        """Make it true in every model. Gates that are built afterwards take it as TRUE."""
         if literal in self._true:
             return
         if literal in self._inputs and literal not in self._exact and literal not in self._defined:
@@ -177,23 +179,24 @@ class Circuit:
     def add(self, clause: Clause) -> None:
         self._emit(TRUE, clause)
 
-    def is_free(self, literal: int) -> bool:
+    def is_free(self, literal: Literal) -> bool:
         """Whether it is a variable of the search, with no meaning but its value."""
         return abs(literal) not in self._inputs and literal not in self.rules
 
-    def _spread(self, literal: int) -> list[int]:
+    def _spread(self, literal: Literal) -> list[Literal]:
         """A literal as a clause: an `or` that nothing else uses needs no variable."""
         gate = -literal
         return self._parts(gate) if gate in self._inputs and gate not in self._exact else [literal]
 
-    def _parts(self, gate: int) -> list[int]:
+    def _parts(self, gate: Literal) -> list[Literal]:
         """The clause that says that an `and` gate is false."""
         clause = []
         for part in self._inputs[gate]:
             clause += self._spread(-part) if self._uses[abs(part)] == 1 else [-part]
         return clause
 
-    def _define(self, literal: int) -> None:
+    def _define(self, literal: Literal) -> None:
+        """Add the clauses by which the literal implies its meaning, once."""
         if literal in self._defined:
             return
         self._defined.add(literal)
@@ -213,7 +216,7 @@ class Circuit:
         if abs(literal) in self._exact:
             self._define(-literal)
 
-    def _emit(self, owner: int, clause: Clause) -> None:
+    def _emit(self, owner: Literal, clause: Clause) -> None:
         """Add that the owner implies the clause."""
         if TRUE in clause:
             return
@@ -234,6 +237,7 @@ class Circuit:
             if literal in self.checks:
                 lemmas += [(literal, clause) for clause in self.checks[literal](model)]
             for clause in self._doubtful.get(literal, ()):
+                # The clause is safe if a true literal of it leads to no check, or is being checked anyway.
                 true = [part for part in clause if model[part]]
                 if all(part in self._doubtful and part not in reached for part in true):
                     reached.add(true[0])

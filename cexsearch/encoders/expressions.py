@@ -6,7 +6,8 @@ a sensible size is left to refinement, so every query has a formula.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from cexsearch.encoders import calls, loops, operators, oracles
@@ -34,7 +35,18 @@ class Encoder(Values):
         self.turns: dict[VarId, int] = {}
         #: The values of calls, and the calls that are being written out.
         self.calls: dict[Any, Any] = {}
+        #: How many solved loops around a recursive call have been written out.
+        self.unrolled = 0
         self._builds: dict[Node, Build] = {}
+
+    @contextmanager
+    def deeper(self) -> Iterator[None]:
+        """Meanwhile, what cannot be encoded raises `Unencodable`, and is not left to refinement."""
+        self.depth += 1
+        try:
+            yield
+        finally:
+            self.depth -= 1
 
     def value(self, node: Node, env: Env) -> Any:
         return self.compiled(node)(env)
@@ -120,9 +132,11 @@ class Encoder(Values):
 
 def _remembering(build: Build, node: Node) -> Build:
     ids, known = sorted(node.free), dict[tuple[Any, ...], Any]()
+    if calls.has_recursion(node):
+        ids.append(calls.CALLER)
 
     def remembered(env: Env) -> Any:
-        key = tuple([env[id] for id in ids])
+        key = tuple(map(env.get, ids))
         if (value := known.get(key)) is None:
             value = known[key] = build(env)
         return value

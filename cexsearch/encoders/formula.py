@@ -1,13 +1,13 @@
 """A whole formula: the universe that suits a query, the query's clauses, and symmetry breaking."""
 
 import hashlib
+import typing
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 from math import comb
-from typing import Literal
 
-from cexsearch.encoders.circuit import FALSE, TRUE, Circuit, Model
+from cexsearch.encoders.circuit import FALSE, TRUE, Circuit, Literal, Model
 from cexsearch.encoders.expressions import Encoder
 from cexsearch.encoders.sets import subsets_of
 from cexsearch.encoders.setting import Setting
@@ -33,7 +33,7 @@ NARROW_POINTS, FEW_CONCEPTS = 10, 12
 #: The most patterns that symmetry is broken on.
 MAX_SAMPLES = 200_000
 
-Order = Literal["patterns", "concepts"] | None
+Order = typing.Literal["patterns", "concepts"] | None
 
 
 def chooses_the_universe(part: Node) -> bool:
@@ -118,7 +118,7 @@ class Formula:
                 if isinstance(U, Listed):
                     self._note_sizes(U, is_a_limit=part in limits)
         #: The literals that symmetry is broken on, most significant first.
-        self.order: list[int] = []
+        self.order: list[Literal] = []
         if order and not group and literal != FALSE:
             self.break_symmetry(order)
         self._encoded = len(self.c.clauses)

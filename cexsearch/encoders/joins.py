@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from cexsearch.encoders.circuit import FALSE, TRUE, Literal
 from cexsearch.encoders.loops import MAX_TURNS, Guards, Nest, too_many_turns
-from cexsearch.encoders.universes import Listed, Universe
+from cexsearch.encoders.universes import Listed, Mask, Universe
 from cexsearch.language.operators import logic, numbers, sets
 from cexsearch.language.operators.loops import Exists
 from cexsearch.language.tree import Node, Var, VarId
@@ -36,6 +36,10 @@ CHUNK, MAX_TESTED = 1 << 18, 3_000_000_000
 MAX_TUPLES = MAX_TURNS // 2
 #: Masks and numbers are 64-bit integers. No number may leave this range on the way.
 MAX_POINTS, MAX_NUMBER = 62, 1 << 15
+#: The most points of a class whose literals are looked up in a table, by mask.
+MAX_TABLED_POINTS = 20
+#: Fewer conjunctions than this get a gate each.
+MIN_ROWS = 2_000
 
 
 def _length(masks: Any) -> Any:
@@ -83,9 +87,11 @@ class _Kernels:
             return self._constant(node)
         if isinstance(node, Var):
             return lambda columns: columns[node.id]
+        if type(node) not in KERNELS:
+            return None
         has_plain_types = all(each.type in (BOOL, NUMBER, POINT, POINTS) for each in (node, *node.args))
         may_overflow = sum(isinstance(part, numbers.Multiply) for part in node.walk()) > 2
-        if type(node) not in KERNELS or not has_plain_types or node.may_fail or may_overflow:
+        if not has_plain_types or node.may_fail or may_overflow:
             return None
         kernel, parts = KERNELS[type(node)], [part for arg in node.args if (part := self.of(arg))]
         if len(parts) < len(node.args):
@@ -114,7 +120,7 @@ class _Kernels:
         if test.may_fail or not (item := self.of(test.item)):
             return None
         U: Universe = self.encoder.value(test.container, self.env)
-        if not isinstance(U, Listed) or U.n > 20:
+        if not isinstance(U, Listed) or U.n > MAX_TABLED_POINTS:
             return None
         # The last entry is for the sets beyond its points.
         table = np.full(U.full + 2, sign * FALSE)
@@ -135,11 +141,13 @@ class _Rows:
         return found
 
     def listed(self) -> list[list[Literal]]:
-        return self.table.tolist()  # type: ignore[no-any-return]
+        rows: list[list[Literal]] = self.table.tolist()
+        return rows
 
     def denied(self, *more: Literal) -> list[list[Literal]]:
         extra = np.full((len(self.table), len(more)), more or 0, self.table.dtype)
-        return np.hstack([extra, -self.table]).tolist()  # type: ignore[no-any-return]
+        clauses: list[list[Literal]] = np.hstack([extra, -self.table]).tolist()
+        return clauses
 
 
 def joined(
@@ -213,13 +221,14 @@ def _tuples(nest: Nest, start: int, masks: list[Array], filters: list[list[Kerne
             kept.append([*(index[rows, 0] for index in block), new.astype(np.int32)])
             if (total := total + len(new)) > MAX_TUPLES:
                 raise too_many_turns(level.loop)
-        chosen = [np.concatenate(parts) for parts in zip(*kept, strict=True)] or [np.zeros(0, np.int32)] * (
-            position + 1
-        )
+        if not total:
+            return [np.zeros(0, np.int32) for _ in levels]
+        chosen = [np.concatenate(parts) for parts in zip(*kept, strict=True)]
     return chosen
 
 
 def _some_row(encoder: Encoder, table: Array, env: Env) -> Literal:
+    """All the literals of some row hold. None of them is FALSE."""
     if not len(table):
         return FALSE
     is_true = table == TRUE
@@ -230,14 +239,14 @@ def _some_row(encoder: Encoder, table: Array, env: Env) -> Literal:
         table = np.where(is_true, other[:, None], table)[:, ~is_true.all(axis=0)]
     if any(isinstance(value, Universe) and value.group for value in env.values()):
         table = np.unique(np.sort(table, axis=1), axis=0)
-    if len(table) < 2000:
+    if len(table) < MIN_ROWS:
         return encoder.c.any(encoder.c.all(row) for row in table.tolist())
     return encoder.c.some_row(_Rows(table))
 
 
 def _one_by_one(
     table: list[list[Literal]],
-    values: list[list[int]],
+    values: list[list[Mask]],
     ids: list[VarId],
     tests: list[Any],
     env: Env,

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from cexsearch.encoders import calls, oracles, quantifiers, sets
 from cexsearch.encoders.circuit import FALSE, TRUE, Literal, Unencodable
-from cexsearch.encoders.operators import is_plain
-from cexsearch.encoders.universes import Universe, submasks
+from cexsearch.encoders.operators import MAX_LISTED, is_plain
+from cexsearch.encoders.universes import Mask, Universe, submasks
 from cexsearch.language.operators.calls import Call
 from cexsearch.language.operators.classes import Patterns, X
 from cexsearch.language.operators.logic import conjuncts
@@ -30,6 +30,8 @@ if TYPE_CHECKING:
 MAX_TURNS = 20_000_000
 #: Loops over sets of points with more turns than this are joined as arrays, which repays importing numpy.
 JOIN_FROM = 40_000
+#: A join does not begin with a loop of fewer turns than this.
+MIN_JOINED_RANGE = 32
 
 #: What must hold for a turn to be taken.
 Guards = tuple[Literal, ...]
@@ -50,7 +52,7 @@ def compiled(encoder: Encoder, node: Aggregate) -> Build:
             result = arithmetic.extreme(sums, greatest=isinstance(node, Greatest))
         else:
             result = arithmetic.added([arithmetic.guarded(guard, value) for guard, value in sums])
-        return result if result.terms else result.constant
+        return result.simplest
 
     # A bound lets these pass over most of their turns, so they are asked about one bound at a time.
     by_bounds = any(loop.is_solved or _is_by_size(loop) for loop in node.loops) or any(
@@ -209,7 +211,7 @@ class Nest:
     def _joined(
         self, position: int, env: Env, guards: Guards, length: int
     ) -> Iterator[tuple[Guards, Env]] | None:
-        if length < 32 or not self._can_join[position]:
+        if length < MIN_JOINED_RANGE or not self._can_join[position]:
             return None
         ranges = [list(rows(env)) for rows in self.ranges[position:]]
         if self._taken + prod(map(len, ranges)) < JOIN_FROM:
@@ -221,17 +223,17 @@ class Nest:
         return turns
 
 
-def _all_subsets(A: int, budget: int) -> Rows | Iterator[tuple[Literal, Any]]:
+def _all_subsets(A: Mask, budget: int) -> Rows | Iterator[tuple[Literal, Any]]:
     """The empty set and the whole come first, as one of them often settles an `any`."""
 
     def ends_only() -> Iterator[tuple[Literal, Any]]:
         yield from ((TRUE, 0), (TRUE, A))
         raise Unencodable
 
-    if 1 << A.bit_count() > min(budget, 1 << 20):
+    if 1 << A.bit_count() > min(budget, MAX_LISTED):
         return ends_only()
-    masks = submasks(A)
-    return [(TRUE, B) for B in (*masks[:1], *masks[1:][-1:], *masks[1:-1])]
+    ends = (0, A) if A else (0,)
+    return [(TRUE, B) for B in (*ends, *submasks(A)[1:-1])]
 
 
 def too_many_turns(loop: Loop) -> InputError:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from cexsearch.encoders import calls, sets
 from cexsearch.encoders.amounts import Sum, count, or_zero
 from cexsearch.encoders.circuit import FALSE, TRUE, Literal, Unencodable
-from cexsearch.encoders.universes import Bits, Universe, bit, collect, same, width
+from cexsearch.encoders.universes import Bits, Mask, Universe, bit, collect, same, width
 from cexsearch.encoders.values import Bag, Choice, Place
 from cexsearch.language.operators import classes, numbers
 from cexsearch.language.operators import sets as set_operators
@@ -62,9 +62,7 @@ def by_cases(encoder: Encoder, node: Node, *args: Any) -> Any:
     ):
         raise Unencodable
     options = []
-    for literal, values in encoder.together(
-        [encoder.cases(arg.type, value) for arg, value in zip(node.args, args, strict=True)]
-    ):
+    for literal, values in encoder.cases_of_arguments(node, args):
         try:
             options.append((literal, encoder.lift(node.type, node.compute(*values))))
         except Undefined:
@@ -147,7 +145,7 @@ def _of_numbers(encoder: Encoder, node: Node) -> Callable[..., Any] | None:
         case numbers.Equal(left, _):
             return partial(equal, encoder, left.type)
         case numbers.Indicator():
-            return lambda literal: _simplest(Sum.of(literal))
+            return lambda literal: Sum.of(literal).simplest
         case numbers.Checked():
             return lambda number: number
         case numbers.Arithmetic():
@@ -156,14 +154,10 @@ def _of_numbers(encoder: Encoder, node: Node) -> Callable[..., Any] | None:
             def calculate(a: Any, b: Any) -> Any:
                 if is_plain(a) and is_plain(b):
                     return or_zero(symbol, a, b)
-                return _simplest(arithmetic.apply(symbol, encoder.as_sum(a), encoder.as_sum(b)))
+                return arithmetic.apply(symbol, encoder.as_sum(a), encoder.as_sum(b)).simplest
 
             return calculate
     return None
-
-
-def _simplest(number: Sum) -> Any:
-    return number if number.terms else number.constant
 
 
 def _of_sets(encoder: Encoder, node: Node) -> Callable[..., Any] | None:
@@ -217,7 +211,8 @@ def _of_sets(encoder: Encoder, node: Node) -> Callable[..., Any] | None:
 
 def _membership(encoder: Encoder, item_type: Type, kind: Type, item: Any, container: Any) -> Literal:
     if kind.holds_concepts:
-        return container.has(item)  # type: ignore[no-any-return]
+        U: Universe = container
+        return U.has(item)
     if kind == POINTS and isinstance(item, int):
         return bit(container, item)
     members, c = encoder.members(kind, container), encoder.c
@@ -227,9 +222,8 @@ def _membership(encoder: Encoder, item_type: Type, kind: Type, item: Any, contai
 def _length(encoder: Encoder, kind: Type, value: Any) -> Any:
     if isinstance(value, int):
         return value.bit_count()
-    return _simplest(
-        sets.size(value) if kind.holds_concepts else count(encoder.members(kind, value).values())
-    )
+    size = sets.size(value) if kind.holds_concepts else count(encoder.members(kind, value).values())
+    return size.simplest
 
 
 def _listed(encoder: Encoder, kind: Type, *items: Any) -> Any:
@@ -291,16 +285,16 @@ def _given_is_inhabited(encoder: Encoder, U: Universe, A: Bits, p: Bits) -> Lite
     return encoder.c.any(guard for guard, _ in sets.given(U, A, p).lines)
 
 
-def _fixed(A: Bits) -> int:
+def _fixed(A: Bits) -> Mask:
     if not isinstance(A, int):
         raise Unencodable
     return A
 
 
 def _all_patterns(encoder: Encoder, U: Universe, A: Bits) -> Literal:
-    cases = encoder.cases(POINTS, A) if not isinstance(A, int) else None
-    if cases is None:
-        return sets.all_patterns(U, _fixed(A))
+    if isinstance(A, int):
+        return sets.all_patterns(U, A)
+    cases = encoder.cases(POINTS, A)
     return encoder.c.any(encoder.c.all([is_it, sets.all_patterns(U, mask_of(B))]) for is_it, B in cases)
 
 

@@ -97,13 +97,13 @@ def refined(encoder: Encoder, node: Node, env: Env) -> Literal:
     unknowns = unknowns_of(encoder, node, env)
     if not unknowns:
         try:
-            return (
-                TRUE if encoder.setting.evaluator.compiled(node)(plain_values(encoder, node, env)) else FALSE
-            )
+            holds = encoder.setting.evaluator.compiled(node)(plain_values(encoder, node, env))
         except InputError:
             if not node.may_fail:  # past a limit
                 raise
-            return FALSE
+            # Undefined or past a limit. Either truth is allowed, so if it matters the checker says which.
+            return encoder.c.fresh()
+        return TRUE if holds else FALSE
     if unknowns == [H] and isinstance(env[H.id], Matrix) and (literal := _on_few_points(encoder, node, env)):
         return literal
     if len(unknowns) == 1 and unknowns[0].type.holds_concepts:
@@ -151,11 +151,8 @@ def _on_few_points(encoder: Encoder, node: Node, env: Env) -> Literal | None:
         return None
 
     def on(few: Universe) -> Literal:
-        encoder.depth += 1
-        try:
+        with encoder.deeper():
             return encoder.literal(statement, {H.id: few})
-        finally:
-            encoder.depth -= 1
 
     with suppress(Unencodable):
         return wide.on_few_points(U, min(U.n, span), on, truth_of(encoder, node, env, H))
@@ -165,11 +162,11 @@ def _on_few_points(encoder: Encoder, node: Node, env: Env) -> Literal | None:
 def set_is_arbitrary(encoder: Encoder, node: Aggregate, position: int, env: Env) -> bool:
     """Whether each move of H's group leaves unchanged what the loops from this one on make of a set of points,
     when that set is moved too. The loop runs over the sets of one size, so no flip changes its variable."""
-    U, whole = env[H.id], node if isinstance(node, Exists) else None
-    if whole is None or any(variable != H and variable.type != NUMBER for variable in variables_of(whole)):
+    U, others = env[H.id], [variable for variable in variables_of(node) if variable != H]
+    if not isinstance(node, Exists) or any(variable.type != NUMBER for variable in others):
         return False
     if (key := ("arbitrary", node, position, U)) not in encoder.calls:
-        statement = whole.substitute({v.id: number(1) for v in variables_of(whole) if v != H})
+        statement = node.substitute({variable.id: number(1) for variable in others})
         invariance = Invariance(encoder.facts, statement, U.n)
         encoder.calls[key] = all(map(invariance.allows, generators(U.n, any(move.flips for move in U.group))))
     return bool(encoder.calls[key])

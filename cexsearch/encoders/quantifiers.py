@@ -10,26 +10,25 @@ searched for a value that makes it true after all. That gives a clause against t
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import cached_property, partial
 from itertools import combinations
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cexsearch.check.turns import Nest
-from cexsearch.encoders import oracles, sets
+from cexsearch.encoders import calls, oracles, sets
 from cexsearch.encoders.amounts import count
 from cexsearch.encoders.circuit import FALSE, TRUE, Circuit, Literal, Model, Unencodable
 from cexsearch.encoders.refinement import checked
 from cexsearch.encoders.solving import Refining
-from cexsearch.encoders.universes import Listed, bit, bits_of, width
+from cexsearch.encoders.universes import Listed, Mask, bit, bits_of, width
 from cexsearch.encoders.values import Order, Table
 from cexsearch.language.operators.loops import Exists, after_loop
 from cexsearch.language.operators.sets import In, Subsets
 from cexsearch.language.operators.spaces import Distributions, Maps, Orders, Space, Subclasses
 from cexsearch.language.scope import Scope
 from cexsearch.language.tree import FALLS, Node, Var
-from cexsearch.language.types import POINTS
+from cexsearch.language.types import POINTS, Type
 from cexsearch.language.values import Concepts
 from cexsearch.model.classes import mask_of
 from cexsearch.model.errors import InputError
@@ -43,6 +42,9 @@ SHORT, MAX_LISTED = 24, 20_000
 MAX_ORDERED = 160
 #: Conflicts for trying one more concept, and for judging a candidate before its evaluator is asked.
 GROWTH_CONFLICTS, DECIDING_CONFLICTS = 300, 10_000
+#: A recursion through a solved loop meets a new unknown at each step, so it could be written out for ever. It is
+#: left to refinement after this many steps.
+MAX_UNROLLED = 16
 
 
 def _plain_arguments(encoder: Encoder, over: Node, env: Env) -> list[Any] | None:
@@ -97,8 +99,8 @@ def unknown(encoder: Encoder, over: Node, env: Env) -> tuple[Any, Literal]:
         case Distributions():
             raise Unencodable
     # One of the members: the first whose new variable is true.
-    options, earlier = [], FALSE
-    for present, member in (rows := encoder.rows(over.type, encoder.value(over, env))):
+    rows, options, earlier = encoder.rows(over.type, encoder.value(over, env)), [], FALSE
+    for _, member in rows:
         marked = c.fresh()
         options.append((c.all([marked, -earlier]), member))
         earlier = c.any([earlier, marked])
@@ -145,17 +147,17 @@ def solved(encoder: Encoder, node: Exists, env: Env, quicker: Node | None = None
     if not unknowns or isinstance(over, Distributions):
         return oracles.refined(encoder, quicker or node, env)
     if not isinstance(over, Subclasses):
-        encoder.members(
-            over.args[0].type, encoder.value(over.args[0], env)
-        )  # the keys must be few enough to list
-    direction = None
-    if len(unknowns) == 1 and (cls := unknowns[0]).type.holds_concepts:
+        keys = over.args[0]
+        encoder.members(keys.type, encoder.value(keys, env))  # raises unless they can be listed
+    recurs = not quicker and calls.has_recursion(node)
+    cls, direction = unknowns[0], None
+    if len(unknowns) == 1 and cls.type.holds_concepts:
         direction = oracles.trend_of(encoder, node, env, cls)
     if not direction:
         literal = checked(
             encoder.c, partial(oracles.inputs_of, encoder, node, env), partial(_lemmas, encoder, node, env)
         )
-    elif isinstance(env[cls.id], Listed) and (direction == FALLS or not quicker):
+    elif isinstance(env[cls.id], Listed) and (direction == FALLS or not quicker) and not recurs:
         judge = _Judge(encoder, node, env, cls, direction, quicker)
         literal = oracles.about_one_class(
             encoder, node, env, cls, judge.truth, judge.grow if direction == FALLS else None
@@ -164,9 +166,26 @@ def solved(encoder: Encoder, node: Exists, env: Env, quicker: Node | None = None
         literal = oracles.about_one_class(
             encoder, node, env, cls, oracles.truth_of(encoder, quicker or node, env, cls)
         )
-    return encoder.c.explain_if_possible(
-        literal, lambda: [[part] for part in _asserted(encoder, node, env)[1]]
-    )
+
+    def if_true() -> list[list[Literal]]:
+        if recurs:
+            encoder.unrolled += 1
+            if encoder.unrolled > MAX_UNROLLED:
+                raise Unencodable
+        # A quick evaluator of the whole is better than refining a part, one value of the variable at a time.
+        with encoder.deeper() if quicker else nullcontext():
+            return [[part] for part in _asserted(encoder, node, env)[1]]
+
+    return encoder.c.explain_if_possible(literal, if_true)
+
+
+class _Trial(NamedTuple):
+    """A formula whose models are classes with a value of the variable that makes a statement true."""
+
+    encoder: Encoder
+    solver: Refining
+    cls: Listed
+    value: Any
 
 
 class _Judge:
@@ -176,39 +195,73 @@ class _Judge:
         self, encoder: Encoder, node: Exists, env: Env, cls: Var, direction: int, quicker: Node | None
     ) -> None:
         self.encoder, self.node, self.env, self.cls, self.direction = encoder, node, env, cls, direction
-        self._quicker = quicker and oracles.truth_of(encoder, quicker, env, cls)
+        self._evaluated = oracles.truth_of(encoder, quicker or node, env, cls)
+        self._conflicts = DECIDING_CONFLICTS if quicker else None
+        self._others = oracles.plain_values(encoder, node, env, cls)
+        # The library is defined on every class.
+        self._may_be_undefined = node.may_fail and not quicker
 
     @cached_property
-    def _formula(self) -> tuple[Listed, Refining]:
+    def _trial(self) -> _Trial | None:
+        """None if the statement has no encoding."""
         U, inner = self.env[self.cls.id], type(self.encoder)(Circuit(), self.encoder.setting)
         free = Listed(inner.c, U.n, {h: inner.c.fresh() for h in U.members}, len(U.members))
-        others = oracles.plain_values(self.encoder, self.node, self.env, self.cls)
         env = {
-            v.id: free if v == self.cls else inner.lift(v.type, others[v.id])
+            v.id: free if v == self.cls else inner.lift(v.type, self._others[v.id])
             for v in oracles.variables_of(self.node)
         }
-        for literal in _asserted(inner, self.node, env)[1]:
+        try:
+            value, literals = _asserted(inner, self.node, env)
+            if self._may_be_undefined:
+                _make_readable(inner, self.node.loops[0].variable.type, value)
+        except Unencodable:
+            return None
+        if U.has_a_concept and self.direction != FALLS:  # the trend may not hold of the empty class
+            inner.c.add(list(free.members.values()))
+        for literal in literals:
             inner.c.require(literal)
-        return free, Refining(inner.c)
+        return _Trial(inner, Refining(inner.c), free, value)
 
-    def _solve(self, masks: Iterable[int], conflicts: int | None) -> bool | None:
+    def _solve(self, trial: _Trial, masks: set[Mask], conflicts: int | None) -> bool | None:
         """The solver may add concepts if that cannot help it, or else leave some out."""
-        (free, solver), masks = self._formula, set(masks)
         if self.direction == FALLS:
-            return solver.solve([free.member(h) for h in sorted(masks)], conflicts)
-        return solver.solve([-literal for literal, h in free.rows if h not in masks], conflicts)
+            return trial.solver.solve([trial.cls.member(h) for h in sorted(masks)], conflicts)
+        return trial.solver.solve([-literal for literal, h in trial.cls.rows if h not in masks], conflicts)
+
+    def _is_genuine(self, trial: _Trial, model: Model) -> bool:
+        """The solver may have strayed to a class on which the statement is undefined, where its encoding means
+        nothing."""
+        if not self._may_be_undefined:
+            return True
+        variable = self.node.loops[0].variable
+        chosen = {
+            v.id: trial.encoder.read(v.type, value, model)
+            for v, value in ((self.cls, trial.cls), (variable, trial.value))
+        }
+        try:
+            return bool(
+                self.encoder.setting.evaluator.compiled(after_loop(self.node, 0))(self._others | chosen)
+            )
+        except InputError:
+            return False
 
     def truth(self, concepts: Concepts) -> bool:
-        answer = self._solve(map(mask_of, concepts), DECIDING_CONFLICTS if self._quicker else None)
-        return self._quicker(concepts) if answer is None and self._quicker else bool(answer)
+        if trial := self._trial:
+            answer = self._solve(trial, set(map(mask_of, concepts)), self._conflicts)
+            if answer is False or (answer and self._is_genuine(trial, trial.solver.model)):
+                return answer
+        return self._evaluated(concepts)
 
-    def grow(self, masks: set[int]) -> set[int]:
+    def grow(self, masks: set[Mask]) -> set[Mask]:
         """Add concepts while the statement stays true."""
-        free, solver = self._formula
-        for h in free.members:
-            if h not in masks and self._solve((*masks, h), GROWTH_CONFLICTS):
-                masks = set(free.decode(solver.model))
-        return masks
+        if not (trial := self._trial):
+            return masks
+        grown, model = masks, None
+        for h in trial.cls.members:
+            if h not in grown and self._solve(trial, grown | {h}, GROWTH_CONFLICTS):
+                model = trial.solver.model
+                grown = set(trial.cls.decode(model))
+        return grown if model and self._is_genuine(trial, model) else masks
 
 
 def _lemmas(encoder: Encoder, node: Exists, env: Env, claim: bool, model: Model) -> list[list[Literal]]:
@@ -249,6 +302,12 @@ def _extended(encoder: Encoder, over: Node, example: Any, env: Env) -> tuple[Any
     )
 
 
+def _make_readable(encoder: Encoder, kind: Type, value: Any) -> None:
+    """So that the value can be read from a model."""
+    for literal in encoder.literals(kind, value):
+        encoder.c.add([literal, -literal])
+
+
 def value_for(encoder: Encoder, statement: Exists, plain: Env) -> Any:
     """A value of the first loop's variable that makes the statement true on known classes, or None."""
     env = {v.id: encoder.lift(v.type, plain[v.id]) for v in oracles.variables_of(statement)}
@@ -257,8 +316,7 @@ def value_for(encoder: Encoder, statement: Exists, plain: Env) -> Any:
         after_loop(statement, 0), Scope(encoder.facts.sizes, {}).inside(first.variable, first.over)
     )
     value, is_member = unknown(encoder, first.over, env)
-    for literal in encoder.literals(first.variable.type, value):
-        encoder.c.add([literal, -literal])  # so that the value can be read from a model
+    _make_readable(encoder, first.variable.type, value)
     encoder.c.require(is_member)
     encoder.c.require(encoder.literal(rest, {**env, first.variable.id: value}))
     solver = Refining(encoder.c)

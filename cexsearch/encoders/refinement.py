@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache, partial
 
 from cexsearch.encoders.circuit import Circuit, Literal, Model
-from cexsearch.encoders.universes import Listed, Universe
+from cexsearch.encoders.universes import Listed, Mask, Universe
 from cexsearch.language.tree import FALLS
 from cexsearch.language.values import Concepts
 from cexsearch.model.classes import points_of
@@ -21,7 +21,7 @@ Truth = Callable[[Concepts], bool]
 #: `lemmas(claim, model)` is the check of a literal, for a model in which it is `claim`.
 Lemmas = Callable[[bool, Model], list[list[Literal]]]
 #: Given concepts on which a statement has some truth value, more concepts on which it has the same.
-Grow = Callable[[set[int]], set[int]]
+Grow = Callable[[set[Mask]], set[Mask]]
 
 
 def literals_in(U: Universe) -> list[Literal]:
@@ -42,12 +42,12 @@ def checked(c: Circuit, inputs: Callable[[], Iterable[Literal]], lemmas: Lemmas)
 
 
 @lru_cache(maxsize=1 << 16)
-def _concept(mask: int) -> frozenset[int]:
+def concept_of(mask: Mask) -> frozenset[Mask]:
     return frozenset(points_of(mask))
 
 
-def class_of(masks: Iterable[int], n: int) -> Concepts:
-    return Concepts(map(_concept, masks), n)
+def class_of(masks: Iterable[Mask], n: int) -> Concepts:
+    return Concepts(map(concept_of, masks), n)
 
 
 def oracle(
@@ -61,12 +61,11 @@ def oracle(
     moves = cache(moves)
 
     def lemmas(claim: bool, model: Model) -> list[list[Literal]]:
-        def wrong(masks: set[int]) -> bool:
+        def wrong(masks: set[Mask]) -> bool:
             try:
                 return truth(class_of(masks, U.n)) != claim
-            except (
-                InputError
-            ):  # undefined here, so the query does not look at it; if it does, the checker says so
+            except InputError:
+                # Undefined here, so the query does not look at it. If it does, the checker says so.
                 return False
 
         masks = set(U.decode(model))
@@ -92,6 +91,6 @@ def oracle(
     return checked(U.c, partial(literals_in, U), lemmas)
 
 
-def _copies(U: Universe, masks: set[int], moves: Sequence[Move], length: int) -> list[frozenset[int]]:
+def _copies(U: Universe, masks: set[Mask], moves: Sequence[Move], length: int) -> list[frozenset[Mask]]:
     usable = moves if isinstance(U, Listed) and not U.group else ()
     return orbit(frozenset(masks), usable, move_class, max(1, MAX_COPIES // max(1, length)))

@@ -111,37 +111,35 @@ def given(U: Universe, A: Bits, p: Bits) -> Universe:
     """With a fixed sample, it is a key to the trace variables of the whole class, and not a copy of it."""
     c = U.c
     if not (isinstance(A, int) and isinstance(p, int)):
-        return collect(
-            c,
-            U.n,
-            [(c.all([guard, same(c, combine(c, Intersection, h, A), p)]), h) for guard, h in U.lines],
-            U.limit,
-        )
+        return collect(c, U.n, _lines_showing(U, A, p), U.limit)
     whole, B, q = U.part_of
     A &= U.full
     if p & ~A or (p ^ q) & A & B:
         return collect(c, U.n, [])
-    if not (A := A | B):
+    A, p = A | B, p | q
+    if not A:
         return whole
-    if (key := (given, A, p := p | q)) not in whole.known:
+    if (key := (given, A, p)) not in whole.known:
         whole.known[key] = _part(whole, A, p)
         whole.known[key].part_of = whole, A, p
     part: Universe = whole.known[key]
     return part
 
 
+def _lines_showing(U: Universe, A: Bits, p: Bits) -> list[tuple[Literal, Bits]]:
+    c = U.c
+    return [(c.all([guard, same(c, combine(c, Intersection, h, A), p)]), h) for guard, h in U.lines]
+
+
 def _part(U: Universe, A: Mask, p: Mask) -> Universe:
     if not isinstance(U, Listed):
-        c = U.c
-        return Matrix(
-            c, U.n, [(c.all([guard, same(c, combine(c, Intersection, h, A), p)]), h) for guard, h in U.lines]
-        )
+        return Matrix(U.c, U.n, _lines_showing(U, A, p))
 
     def seen(B: Mask, q: Mask) -> Literal:
         return FALSE if (p ^ q) & A & B else U.seen(A | B, p | q)
 
     def members() -> dict[Mask, Literal]:
-        if U.is_dense:
+        if U.is_dense and not isinstance(U, Derived):
             return {p | rest: U.member(p | rest) for rest in submasks(U.full ^ A)}
         return {h: literal for h, literal in U.members.items() if h & A == p}
 
@@ -158,20 +156,23 @@ def showing(U: Universe, A: Mask, p: Mask) -> Literal:
 
 def two_show(U: Universe, A: Mask, p: Mask) -> Literal:
     """Two concepts show p on A: some other point splits those that do."""
-    if (literal := U.known.get(key := (two_show, A, p))) is None:
+    key = (two_show, A, p)
+    literal: Literal | None = U.known.get(key)
+    if literal is None:
         c, seen = U.c, U.seen
         literal = U.known[key] = c.any([c.all((seen(A | x, p), seen(A | x, p | x))) for x in U.outside(A)])
-    return literal  # type: ignore[no-any-return]
+    return literal
 
 
 def size(U: Universe) -> Sum:
     if size not in U.known:
         U.known[size] = count(guard for guard, _ in U.rows)
-    return U.known[size]  # type: ignore[no-any-return]
+    concepts: Sum = U.known[size]
+    return concepts
 
 
 def has_at_least(arithmetic: Arithmetic, U: Universe, k: int) -> Literal:
-    """It has k concepts or more."""
+    """It has k concepts or more. This is what imposes a bound on the size, so it must not rely on `U.limit`."""
     whole, A, p = U.part_of
     if k <= 0:
         return TRUE
@@ -200,11 +201,9 @@ def pattern_rows(U: Universe, A: Bits) -> list[tuple[Literal, Bits]]:
 
 
 def all_patterns(U: Universe, A: Mask) -> Literal:
-    if A & ~U.full:
-        return FALSE
-    if isinstance(U, Matrix) and 1 << A.bit_count() > len(U.lines):
-        return FALSE
-    if isinstance(U, Listed) and not isinstance(U, Derived) and 1 << A.bit_count() > len(U.members):
+    """The class shatters A."""
+    most_concepts = U.limit if isinstance(U, Derived) else len(U.lines)
+    if A & ~U.full or 1 << A.bit_count() > most_concepts:
         return FALSE
     seen = U.seen
     return U.c.all([seen(A, p) for p in submasks(A)])

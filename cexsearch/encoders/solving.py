@@ -36,7 +36,7 @@ class Refining:
                 return True
             self._rounds += 1
 
-    def fixed(self, assumptions: Sequence[Literal]) -> set[int] | None:
+    def fixed(self, assumptions: Sequence[Literal]) -> set[Literal] | None:
         """The variables that unit propagation sets, or None if it meets a conflict."""
         self._catch_up()
         implied = self.sat.implied(assumptions)

@@ -20,8 +20,12 @@ from cexsearch.model.moves import Move
 Mask = int
 Bits = Mask | tuple[Literal, ...]
 
+#: The `budget` of a matrix, times its rows: each pattern takes a gate for each row.
+MATRIX_BUDGET = 150_000
 
-def bit(A: Bits, x: int) -> int:
+
+def bit(A: Bits, x: int) -> Literal:
+    """A holds the point x."""
     if isinstance(A, int):
         return TRUE if A >> x & 1 else FALSE
     return A[x] if x < len(A) else FALSE
@@ -31,13 +35,14 @@ def width(*sets: Bits) -> int:
     return max(A.bit_length() if isinstance(A, int) else len(A) for A in sets)
 
 
-def bits_of(literals: Iterable[int]) -> Bits:
+def bits_of(literals: Iterable[Literal]) -> Bits:
     row = tuple(literals)
     fixed = {TRUE, FALSE}.issuperset(row)
     return mask_of(x for x, literal in enumerate(row) if literal == TRUE) if fixed else row
 
 
-def same(c: Circuit, A: Bits, B: Bits) -> int:
+def same(c: Circuit, A: Bits, B: Bits) -> Literal:
+    """The two sets are equal."""
     if isinstance(A, int) and isinstance(B, int):
         return TRUE if A == B else FALSE
     if isinstance(A, tuple) and isinstance(B, int):
@@ -46,12 +51,12 @@ def same(c: Circuit, A: Bits, B: Bits) -> int:
 
 
 @cache
-def singles(A: int) -> list[int]:
+def singles(A: Mask) -> list[Mask]:
     return [1 << x for x in points_of(A)]
 
 
 @cache
-def submasks(A: int) -> list[int]:
+def submasks(A: Mask) -> list[Mask]:
     """In increasing order."""
     masks = [0]
     for x in singles(A):
@@ -63,14 +68,15 @@ class Universe(ABC):
     #: Roughly the most gates that one property may take.
     budget = 4_000_000
     #: The class is the sets whose guards hold. A set may come twice.
-    lines: Sequence[tuple[int, Bits]]
+    lines: Sequence[tuple[Literal, Bits]]
     #: Whether the formula says that it has a concept.
     has_a_concept = False
     #: The moves that fix it. Then a statement that they leave unchanged need look at one set of each orbit.
     group: Sequence[Move] = ()
 
     def __init__(self, c: Circuit, n: int, limit: int) -> None:
-        """`limit` bounds the number of concepts."""
+        """`limit` bounds the number of concepts in every model of the whole formula. An encoding may rely on it,
+        but the clauses that impose it must not."""
         self.c, self.n, self.limit = c, n, min(limit, 1 << n)
         self.full = (1 << n) - 1
         #: What has been encoded about this class, to be used again.
@@ -92,15 +98,15 @@ class Universe(ABC):
         return all(guard == TRUE and isinstance(h, int) for guard, h in self.lines)
 
     @abstractmethod
-    def has(self, A: Bits) -> int:
+    def has(self, A: Bits) -> Literal:
         """A is a concept."""
 
     @property
     @abstractmethod
-    def rows(self) -> Sequence[tuple[int, Bits]]:
+    def rows(self) -> Sequence[tuple[Literal, Bits]]:
         """Sets, each with the literal for its being a concept. No concept comes twice."""
 
-    def beyond(self, masks: set[int]) -> list[int]:
+    def beyond(self, masks: set[Mask]) -> list[Literal]:
         """A clause: some concept is none of these."""
         c = self.c
         return [
@@ -109,7 +115,7 @@ class Universe(ABC):
             if h not in masks
         ]
 
-    def decode(self, model: Model) -> list[int]:
+    def decode(self, model: Model) -> list[Mask]:
         present = (h for guard, h in self.lines if model[guard])
         return sorted(
             {h if isinstance(h, int) else mask_of(x for x, v in enumerate(h) if model[v]) for h in present}
@@ -119,18 +125,18 @@ class Universe(ABC):
         if gates > self.budget:
             raise Unencodable
 
-    def all_sets(self, k: int) -> list[int]:
+    def all_sets(self, k: int) -> list[Mask]:
         self.afford(comb(self.n, k) << k)
         return sorted(map(mask_of, combinations(range(self.n), k)))
 
-    def sets(self, k: int) -> list[int]:
+    def sets(self, k: int) -> list[Mask]:
         """The sets of k points, or enough of them for a condition that treats all alike."""
         return self.all_sets(k)
 
-    def samples(self, k: int) -> Iterator[tuple[int, int]]:
+    def samples(self, k: int) -> Iterator[tuple[Mask, Mask]]:
         return ((A, p) for A in self.sets(k) for p in submasks(A))
 
-    def outside(self, A: int) -> list[int]:
+    def outside(self, A: Mask) -> list[Mask]:
         return singles(self.full & ~A)
 
 
@@ -146,10 +152,10 @@ class Listed(Universe):
         #: The sets on which something other than a trace variable has asked for a pattern.
         self.asked: set[Mask] = set()
         self._seen: dict[int, Literal] = {}
-        self._towards_least: dict[int, tuple[int, list[tuple[Callable[[int], int], int]]]] = {}
-        self._traces: dict[int, dict[int, list[int]]] = {}
+        self._towards_least: dict[Mask, tuple[Mask, list[tuple[Callable[[Mask], Mask], Mask]]]] = {}
+        self._traces: dict[Mask, dict[Mask, list[Literal]]] = {}
 
-    def member(self, h: int) -> int:
+    def member(self, h: Mask) -> Literal:
         return self.members.get(h, FALSE)
 
     def seen(self, A: Mask, p: Mask) -> Literal:
@@ -179,7 +185,8 @@ class Listed(Universe):
     def is_dense(self) -> bool:
         return len(self.members) * 8 > self.full
 
-    def _least_image(self, A: int, p: int) -> tuple[int, int]:
+    def _least_image(self, A: Mask, p: Mask) -> tuple[Mask, Mask]:
+        """The least sample in the orbit of this one."""
         if A not in self._towards_least:
             images = [move.set(A) for move in self.group]
             B = min(images)
@@ -192,23 +199,24 @@ class Listed(Universe):
         B, moves = self._towards_least[A]
         return B, min([rename(p) ^ flips for rename, flips in moves])
 
-    def _trace(self, A: int) -> dict[int, list[int]]:
+    def _trace(self, A: Mask) -> dict[Mask, list[Literal]]:
+        """For each pattern on A, the literals of the concepts that show it."""
         if A not in self._traces:
             trace = self._traces[A] = {}
             for h, literal in self.members.items():
                 trace.setdefault(h & A, []).append(literal)
         return self._traces[A]
 
-    def sets(self, k: int) -> list[int]:
+    def sets(self, k: int) -> list[Mask]:
         return [A for A in self.all_sets(k) if all(move.set(A) >= A for move in self.group)]
 
-    def has(self, A: Bits) -> int:
+    def has(self, A: Bits) -> Literal:
         if isinstance(A, int):
             return self.member(A)
         return self.c.any(self.c.all([literal, same(self.c, A, h)]) for h, literal in self.members.items())
 
     @cached_property
-    def rows(self) -> list[tuple[int, int]]:
+    def rows(self) -> list[tuple[Literal, Mask]]:
         return [(literal, h) for h, literal in self.members.items()]
 
     def subclass(self) -> Listed:
@@ -246,34 +254,34 @@ class Derived(Listed):
 class Matrix(Universe):
     """A few rows of literals, each with a guard that says whether it counts. Rows may be equal."""
 
-    def __init__(self, c: Circuit, n: int, lines: Sequence[tuple[int, Bits]]) -> None:
+    def __init__(self, c: Circuit, n: int, lines: Sequence[tuple[Literal, Bits]]) -> None:
         super().__init__(c, n, len(lines))
         self.lines = lines
-        self.budget = 150_000 // max(1, len(lines))
+        self.budget = MATRIX_BUDGET // max(1, len(lines))
 
-    def seen(self, A: int, p: int) -> int:
+    def seen(self, A: Mask, p: Mask) -> Literal:
         if (A, p) not in self.known:
             signs = [(x, 1 if p >> x & 1 else -1) for x in points_of(A)]
             shows = (self.c.all([guard, *(sign * bit(h, x) for x, sign in signs)]) for guard, h in self.lines)
             self.known[A, p] = self.c.any(shows)
-        literal: int = self.known[A, p]
+        literal: Literal = self.known[A, p]
         return literal
 
-    def column(self, rows: Sequence[int], pattern: int) -> int:
+    def column(self, rows: Sequence[int], pattern: int) -> Literal:
         """These rows count, and some point shows the pattern on them: bit i is for `rows[i]`."""
         key = (tuple(rows), pattern)
         if key not in self.known:
             signs = [(self.lines[row][1], 1 if pattern >> i & 1 else -1) for i, row in enumerate(rows)]
             shown = self.c.any(self.c.all(sign * bit(h, x) for h, sign in signs) for x in range(self.n))
             self.known[key] = self.c.all([shown, *(self.lines[row][0] for row in rows)])
-        literal: int = self.known[key]
+        literal: Literal = self.known[key]
         return literal
 
-    def has(self, A: Bits) -> int:
+    def has(self, A: Bits) -> Literal:
         return self.c.any(self.c.all([guard, same(self.c, A, h)]) for guard, h in self.lines)
 
     @cached_property
-    def rows(self) -> list[tuple[int, Bits]]:
+    def rows(self) -> list[tuple[Literal, Bits]]:
         earlier = (Matrix(self.c, self.n, self.lines[:i]) for i in range(len(self.lines)))
         return [
             (self.c.all([guard, -rest.has(h)]), h)
@@ -284,7 +292,7 @@ class Matrix(Universe):
         return Matrix(self.c, self.n, [(self.c.fresh(), h) for _, h in self.lines])
 
 
-def collect(c: Circuit, n: int, lines: Sequence[tuple[int, Bits]], limit: int | None = None) -> Universe:
+def collect(c: Circuit, n: int, lines: Sequence[tuple[Literal, Bits]], limit: int | None = None) -> Universe:
     """The class of the sets whose guards hold."""
     guards: dict[Mask, list[Literal]] = {}
     for guard, h in lines:

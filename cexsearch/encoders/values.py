@@ -14,19 +14,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations, product
 from math import prod
 from typing import Any
 
 from cexsearch.encoders.amounts import Arithmetic, Sum, count
 from cexsearch.encoders.circuit import FALSE, TRUE, Circuit, Literal, Model, Unencodable
-from cexsearch.encoders.refinement import class_of, literals_in
+from cexsearch.encoders.refinement import class_of, concept_of, literals_in
 from cexsearch.encoders.universes import Universe, bit, bits_of, collect, width
+from cexsearch.language.tree import Node
 from cexsearch.language.types import BOOL, CLASS, NUMBER, POINTS, Type
 from cexsearch.language.values import Map, in_order
-from cexsearch.model.classes import mask_of, points_of
+from cexsearch.model.classes import mask_of
 
 #: The most cases that a value is split into.
 MAX_CASES = 20_000
@@ -75,14 +75,11 @@ class Place:
         self.order, self.key = order, key
 
 
-@lru_cache(maxsize=1 << 16)
-def _points(mask: int) -> frozenset[int]:
-    return frozenset(points_of(mask))
-
-
 class Values:
     def __init__(self, c: Circuit) -> None:
         self.c, self.arithmetic = c, Arithmetic(c)
+        #: A number is split once, so that a model is read by the very literals that were made exact for it.
+        self._cases_of_numbers: dict[Sum | Place, Cases] = {}
 
     def lift(self, kind: Type, plain: Any) -> Any:
         if kind == POINTS:
@@ -126,7 +123,7 @@ class Values:
             return {x: bit(value, x) for x in range(width(value)) if bit(value, x) != FALSE}
         if not all(isinstance(h, int) for _, h in value.lines):
             raise Unencodable
-        return {_points(h): guard for guard, h in value.rows}
+        return {concept_of(h): guard for guard, h in value.rows}
 
     def rows(self, kind: Type, value: Any) -> list[tuple[Literal, Any]]:
         """Of a set: each possible member, once, with the literal that it is one."""
@@ -160,7 +157,7 @@ class Values:
 
     def cases(self, kind: Type, value: Any) -> Cases:
         if kind == POINTS and isinstance(value, int):
-            return [(TRUE, _points(value))]
+            return [(TRUE, concept_of(value))]
         if kind == BOOL:
             return [
                 (literal, truth) for literal, truth in ((value, True), (-value, False)) if literal != FALSE
@@ -168,7 +165,9 @@ class Values:
         if isinstance(value, Choice):
             return value.cases
         if isinstance(value, Sum | Place):
-            return self.arithmetic.cases(self.as_sum(value))
+            if value not in self._cases_of_numbers:
+                self._cases_of_numbers[value] = self.arithmetic.cases(self.as_sum(value))
+            return self._cases_of_numbers[value]
         if kind.name == "tuple":
             return list(self.together(list(map(self.cases, kind.parts, value))))
         if isinstance(value, Table):
@@ -200,6 +199,14 @@ class Values:
         for chosen in product(*options):
             if (literal := self.c.all([literal for literal, _ in chosen])) != FALSE:
                 yield literal, tuple([plain for _, plain in chosen])
+
+    def cases_of_arguments(
+        self, node: Node, args: Sequence[Any]
+    ) -> Iterator[tuple[Literal, tuple[Any, ...]]]:
+        """Each way for the values of a node's arguments to be plain."""
+        return self.together(
+            [self.cases(arg.type, value) for arg, value in zip(node.args, args, strict=True)]
+        )
 
     def either(self, kind: Type, options: list[tuple[Literal, Any]]) -> Any:
         """The value whose literal holds. No two do."""

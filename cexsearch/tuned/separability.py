@@ -3,13 +3,13 @@
 from fractions import Fraction
 from functools import partial
 from itertools import combinations
-from math import ceil, comb, isqrt
+from math import ceil, comb, floor, isqrt
 
 from cexsearch.check.plain.covering import thin_list, thinnest_mixture
-from cexsearch.encoders.circuit import FALSE, TRUE, Model
+from cexsearch.encoders.circuit import FALSE, TRUE, Literal, Model
 from cexsearch.encoders.refinement import checked, literals_in, oracle
 from cexsearch.encoders.sets import combine, inhabited, intersections, listed
-from cexsearch.encoders.universes import Listed, Universe, singles
+from cexsearch.encoders.universes import Listed, Mask, Universe, singles
 from cexsearch.language.operators.sets import Intersection
 from cexsearch.language.tree import RISES
 from cexsearch.language.values import Concepts
@@ -18,13 +18,14 @@ from cexsearch.tuned.sharing import shared
 
 
 @shared
-def _gaps(U: Listed) -> list[tuple[int, int]]:
-    """Each nonempty S, with the literal for its being closed and no concept."""
+def _gaps(U: Listed) -> list[tuple[Mask, Literal]]:
+    """Each nonempty S, with the literal for its being closed and no concept. A closed set that lacks one
+    point at most is always a concept."""
     gaps = ((S, U.c.all([closed, -U.member(S)])) for closed, S in intersections(U).rows)
     return [(S, gap) for S, gap in gaps if S and gap != FALSE and len(U.outside(S)) > 1]
 
 
-def ees(U: Universe) -> int:
+def ees(U: Universe) -> Literal:
     """No closed set is a gap. On a matrix: two concepts that meet do so in a concept."""
     if isinstance(U, Listed):
         return U.c.all(-gap for _, gap in _gaps(U))
@@ -33,23 +34,21 @@ def ees(U: Universe) -> int:
     return U.c.every([*absent, U.has(A), -inhabited(U.c, A)] for absent, A in meets)
 
 
-def singleton_closed(universe: Universe) -> int:
+def singleton_closed(universe: Universe) -> Literal:
+    """If a concept holds x, then one holds x and only such points as every concept with x holds."""
     U = listed(universe)
-    # The closure of x is a concept when some concept holds x, and nothing that x does not force.
+
+    def is_closure(h: Mask, x: Mask) -> Literal:
+        return U.c.all([U.member(h), *(-U.seen(x | y, x) for y in singles(h ^ x))])
+
     return U.c.every(
-        [
-            -U.seen(x, x),
-            *(
-                U.c.all([member, *(-U.seen(x | y, x) for y in singles(h ^ x))])
-                for member, h in U.rows
-                if h & x
-            ),
-        ]
-        for x in singles(U.full)
+        [-U.seen(x, x), *(is_closure(h, x) for h in U.members if h & x)] for x in singles(U.full)
     )
 
 
-def fes(universe: Universe, k: int | None = None) -> int:
+def fes(universe: Universe, k: int | None = None) -> Literal:
+    """For each gap S and any k points outside it, some concept holds S and misses those. That is `ees` once k
+    takes in the whole exterior, or a point of it from each concept."""
     if k is None or k >= min(universe.n - 1, universe.limit):
         return ees(universe)
     U = listed(universe)
@@ -61,11 +60,13 @@ def fes(universe: Universe, k: int | None = None) -> int:
     )
 
 
-def des(universe: Universe, eta: Fraction | None = None) -> int:
+def des(universe: Universe, eta: Fraction | None = None) -> Literal:
+    """`exterior_mass` is at most eta."""
     return _mass_below(universe, Fraction(eta or 0), strictly=False)
 
 
-def exterior_mass(U: Universe, least: Fraction) -> int:
+def exterior_mass(U: Universe, least: Fraction) -> Literal:
+    """It is at least this."""
     return -_mass_below(U, least, strictly=True)
 
 
@@ -78,12 +79,20 @@ def masses(U: Universe) -> list[Fraction]:
     return sorted({Fraction(p, q) for q in range(1, most + 1) for p in range(q)})
 
 
-def _mass_below(universe: Universe, eta: Fraction, *, strictly: bool) -> int:
+def _mass_below(universe: Universe, eta: Fraction, *, strictly: bool) -> Literal:
+    """`exterior_mass` is at most eta, or below it. Clauses state what follows from that, and a linear program
+    checks each gap of a candidate."""
     if eta >= 1:
         return TRUE
-    # A distribution this thin misses any k points at once, if k·eta < 1.
-    necessary = fes(universe, None if eta == 0 else int(1 / eta) if strictly else ceil(1 / eta) - 1)
-    if necessary == ees(universe):
+    # If the chances of k points add up to less than 1, some concept misses them all.
+    if eta == 0:
+        k = None
+    elif strictly:
+        k = floor(1 / eta)
+    else:
+        k = ceil(1 / eta) - 1
+    necessary = fes(universe, k)
+    if necessary == ees(universe):  # which is sufficient
         return necessary
     U = listed(universe)
     thin = {
@@ -93,13 +102,14 @@ def _mass_below(universe: Universe, eta: Fraction, *, strictly: bool) -> int:
     return U.c.all([necessary, U.c.every([-gap, thin[S]] for S, gap in _gaps(U))])
 
 
-def _exterior_parts(S: int, masks: list[int]) -> list[Concept]:
+def _exterior_parts(S: Mask, masks: list[Mask]) -> list[Concept]:
+    """What the concepts that contain S hold besides."""
     return [frozenset(points_of(h ^ S)) for h in masks if h & S == S]
 
 
 def _thin_lemma(
-    U: Listed, S: int, eta: Fraction, strictly: bool, claim: bool, model: Model
-) -> list[list[int]]:
+    U: Listed, S: Mask, eta: Fraction, strictly: bool, claim: bool, model: Model
+) -> list[list[Literal]]:
     """The claim is that some distribution on the concepts that contain S is thin enough outside S."""
 
     def thin(mass: Fraction | int) -> bool:
@@ -121,20 +131,22 @@ def _thin_lemma(
     return [[-U.seen(U.full ^ mask_of(part), S) for part in mixture.chances]]
 
 
-def ues(universe: Universe, eta: Fraction | None = None, M: int = 1) -> int:
+def ues(universe: Universe, eta: Fraction | None = None, M: int = 1) -> Literal:
+    """Each gap has a list of M concepts that contain it and cover each other point at most eta·M times. A
+    list gives a distribution, so `des` follows. The lists themselves are left to refinement."""
     cap = int((eta or 0) * M)
     if cap >= M:
         return TRUE
     necessary = des(universe, Fraction(cap, M))
-    if necessary == ees(universe):
+    if necessary == ees(universe):  # which is sufficient
         return necessary
     U = listed(universe)
 
-    def has_list(H: Concepts, S: int) -> bool:
+    def has_list(H: Concepts, S: Mask) -> bool:
         masks = sorted(map(mask_of, H))
         return S in masks or (bool(masks) and thin_list(_exterior_parts(S, masks), M, cap) is not None)
 
-    def above(S: int) -> Listed:
+    def above(S: Mask) -> Listed:
         return Listed(U.c, U.n, {h: member for member, h in U.rows if h & S == S}, U.limit)
 
     lists = ([-gap, oracle(above(S), partial(has_list, S=S), RISES)] for S, gap in _gaps(U))
