@@ -20,9 +20,8 @@ from cexsearch.tuned import OVERRIDES
 
 LIMIT, CONFLICTS = 5, 500
 QUESTIONS = {
-    "vc": ("dual_vc <= 1 and vc >= 3 and td_min >= 3", 6),
+    "vc": ("dual_vc <= 1 and vc >= 4", 8),
     "closure_vc": ("closure_vc <= 2 and td_min >= 3", 8),
-    "shatters_tree": ("vc <= 1 and shatters_tree([0, [1, None, None], [2, [3, None, None], None]])", 9),
     "ldim": ("ldim <= 3 and td_min >= 4", 9),
     "threshold": ("threshold <= 2 and vc >= 3", 8),
     "star": ("star <= 3 and vc >= 4", 9),
@@ -37,9 +36,8 @@ QUESTIONS = {
     "maximum": ("vc <= 2 and maximum and td_min >= 2", 7),
     "maximal": ("vc <= 2 and maximal and size <= 20", 6),
     "ees": ("ees and vc <= 2 and td_min >= 3", 8),
-    "singleton_closed": ("singleton_closed and not ees", 9),
     "fes": ("fes(2) and not fes(3)", 8),
-    "des": ("des(1/2) and not fes(1)", 6),
+    "des": ("des(1/2) and not fes(1)", 9),
     "ues": ("des(1/2) and not ues(1/2, 2)", 6),
     "exterior_mass": ("exterior_mass == 2/5", 6),
 }

@@ -14,6 +14,7 @@ from cexsearch.language.operators.classes import NO_CONCEPT, Truncate
 from cexsearch.language.operators.logic import And, If, Or
 from cexsearch.language.operators.loops import Aggregate, Collect, Exists, Extreme, Greatest
 from cexsearch.language.operators.numbers import Add, AtMost, Less
+from cexsearch.language.operators.sets import Len
 from cexsearch.language.tree import Const, H, Node, Undefined, Var
 from cexsearch.language.types import BOOL, CLASS
 from cexsearch.language.values import Concepts
@@ -93,7 +94,7 @@ class Evaluator:
     def _aggregate(self, node: Aggregate) -> Run:
         nest, body = Nest(self, node), self.compiled(node.body)
         if isinstance(node, Exists):
-            return lambda env: next(nest.turns(env), None) is not None
+            return nest.has_a_turn
         if isinstance(node, Extreme):
             return lambda env: self.best_turn(nest, env)[BEST.id]
         if isinstance(node, Collect):
@@ -243,10 +244,10 @@ def _connective(parts: list[Run], decisive: bool) -> Run:
 def _strict(node: Node, parts: list[Run]) -> Run:
     """An operator that takes the values of all its arguments. Those that cannot fail are spared the `try`."""
     compute = node.compute
-    if node.total and node.only_compares and len(parts) == 2:
+    if node.total and len(parts) == 2 and (node.only_compares or node.type == BOOL):
         left, right = parts
         return lambda env: compute(left(env), right(env))
-    if node.total and node.type == BOOL and len(parts) == 1:
+    if node.total and len(parts) == 1 and (isinstance(node, Len) or node.type == BOOL):
         (only,) = parts
         return lambda env: compute(only(env))
     return lambda env: _computed(node, [part(env) for part in parts], env)

@@ -62,6 +62,9 @@ class Nest:
         if isinstance(node, Extreme) and in_any_order and not node.body.is_costly:
             self.beats_best = evaluator.compiled(self._better())
         self.ranges = [self._range(loop) for loop in self.loops]
+        #: For `any` with one loop: whether its items may come in any order, and the one that did last time.
+        self._may_retry = in_any_order and len(self.loops) == 1 and not self.loops[0].is_solved
+        self._did_last: Any = None
 
     def _better(self) -> Node:
         return Less(BEST, self.node.body) if isinstance(self.node, Greatest) else Less(self.node.body, BEST)
@@ -88,6 +91,17 @@ class Nest:
         if self.thins:
             return self._thinned(0, dict(env), [list(items(env)) for items in self.ranges])
         return self._from(0, dict(env), best)
+
+    def has_a_turn(self, env: Env) -> bool:
+        """The item that did last time often does again, so it is tried first."""
+        if self._did_last is not None:
+            items, turn = self.ranges[0](env), {**env, self.ids[0]: self._did_last}
+            if self._did_last in items and all(test(turn) for test in self.tests[0]):
+                return True
+        found = next(self.turns(env), None)
+        if found is not None and self._may_retry and isinstance(self.ranges[0](env), frozenset):
+            self._did_last = found[self.ids[0]]
+        return found is not None
 
     def _from(self, level: int, env: Env, best: Env | None) -> Iterator[Env]:
         id, tests, innermost = self.ids[level], self.tests[level], level == len(self.loops) - 1

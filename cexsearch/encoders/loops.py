@@ -21,6 +21,7 @@ from cexsearch.language.tree import FALLS, H, Node
 from cexsearch.language.tree import TRUE as ALWAYS
 from cexsearch.language.types import POINTS
 from cexsearch.model.errors import InputError
+from cexsearch.passes.shapes import may_swap
 from cexsearch.passes.trends import trend
 
 if TYPE_CHECKING:
@@ -158,14 +159,29 @@ class Nest:
                 found.append(False)
         return found
 
+    @cached_property
+    def _mirrors_next(self) -> list[bool]:
+        """For each loop of `any`: whether the next variable may change places with its own. Then each pair of
+        members needs only one of its two orders. Loops over `subsets` may be cut down to orbits instead."""
+        node, last = self.node, len(self.levels) - 1
+        return [
+            isinstance(node, Exists)
+            and position < last
+            and not isinstance(loop.over, Subsets)
+            and may_swap(node, position, position + 1)
+            for position, loop in enumerate(node.loops)
+        ]
+
     def turns(self, env: Env) -> Iterator[tuple[Guards, Env]]:
         """Each turn that may be taken. For `any`, the guards take in the body."""
         around = prod(self.encoder.turns.get(id, 1) for id in self.node.free)
         return self._from(0, env, (), around)
 
-    def _from(self, position: int, env: Env, guards: Guards, around: int) -> Iterator[tuple[Guards, Env]]:
-        """`around` is how often this loop is expected to be run."""
-        level, rows = self.levels[position], self.ranges[position](env)
+    def _from(
+        self, position: int, env: Env, guards: Guards, around: int, only: Rows | None = None
+    ) -> Iterator[tuple[Guards, Env]]:
+        """`around` is how often this loop is expected to be run, and `only` a part of its range that will do."""
+        level, rows = self.levels[position], only or self.ranges[position](env)
         if isinstance(rows, Sequence):
             if (joined := self._joined(position, env, guards, len(rows))) is not None:
                 yield from joined
@@ -175,7 +191,7 @@ class Nest:
             if (around := around * len(rows)) > MAX_TURNS:
                 raise too_many_turns(level.loop)
         is_innermost, id, tests = position == len(self.levels) - 1, level.id, level.tests
-        for present, item in rows:
+        for index, (present, item) in enumerate(rows):
             if present == FALSE:
                 continue
             turn, more = {**env, id: item}, guards if present == TRUE else (*guards, present)
@@ -188,7 +204,8 @@ class Nest:
                 if is_innermost:
                     yield more, turn
                     continue
-                yield from self._from(position + 1, turn, more, around)
+                later = rows[index:] if self._mirrors_next[position] and isinstance(rows, Sequence) else None
+                yield from self._from(position + 1, turn, more, around, later)
                 if len(more) == len(guards) and self._first_is_enough[position]:
                     return
 

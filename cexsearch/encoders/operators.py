@@ -17,7 +17,16 @@ from cexsearch.language.operators import classes, numbers
 from cexsearch.language.operators import sets as set_operators
 from cexsearch.language.operators.calls import Call, Python
 from cexsearch.language.operators.logic import Iff
-from cexsearch.language.operators.sets import In, Inhabited, Len, SetAlgebra, Subset, Subsets
+from cexsearch.language.operators.sets import (
+    In,
+    Inhabited,
+    Intersection,
+    Len,
+    SetAlgebra,
+    Subset,
+    Subsets,
+    Union,
+)
 from cexsearch.language.tree import Node, Undefined
 from cexsearch.language.types import BOOL, NUMBER, POINT, POINTS, Type
 from cexsearch.model.classes import mask_of
@@ -42,6 +51,12 @@ def compiled(encoder: Encoder, node: Node) -> Build:
         return _comparison(encoder, node)
     if isinstance(node, Inhabited) and isinstance(node.part, classes.Given):
         return _strict(partial(_given_is_inhabited, encoder), list(map(encoder.compiled, node.part.args)))
+    match node:
+        case Inhabited(Intersection(window, Union(A, B)) | Intersection(Union(A, B), window)) if (
+            window.type == POINTS
+        ):
+            parts = [encoder.compiled(part) for part in (window, A, B)]
+            return _strict(partial(sets.meets_either, encoder.c), parts)
     operation = _of_numbers(encoder, node) or _of_sets(encoder, node) or _of_classes(encoder, node)
     return _strict(operation or partial(by_cases, encoder, node), list(map(encoder.compiled, node.args)))
 

@@ -58,6 +58,13 @@ def inhabited(c: Circuit, A: Bits) -> Literal:
     return c.any(A)
 
 
+def meets_either(c: Circuit, window: Bits, A: Bits, B: Bits) -> Literal:
+    """The window holds a point of A or of B. A known window takes one gate, and none for the union."""
+    if isinstance(window, int) and isinstance(A, tuple) and isinstance(B, tuple):
+        return c.any([literal for row in (A, B) for x, literal in enumerate(row) if window >> x & 1])
+    return inhabited(c, combine(c, Intersection, window, combine(c, Union, A, B)))
+
+
 def inside(c: Circuit, A: Bits, B: Bits) -> Literal:
     return -inhabited(c, combine(c, Difference, A, B))
 

@@ -9,7 +9,6 @@ from cexsearch.tuned import separability, shattering, structure, teaching
 OVERRIDES = {
     "vc": Override(of_dual=shattering.dual_vc),
     "closure_vc": Override(shattering.closure_vc),
-    "shatters_tree": Override(shattering.shatters_tree),
     "ldim": Override(shattering.ldim),
     "threshold": Override(shattering.threshold),
     "star": Override(shattering.star),
@@ -24,7 +23,6 @@ OVERRIDES = {
     "maximum": Override(structure.maximum),
     "maximal": Override(structure.maximal),
     "ees": Override(separability.ees),
-    "singleton_closed": Override(separability.singleton_closed),
     "fes": Override(separability.fes),
     "des": Override(separability.des),
     "ues": Override(separability.ues),

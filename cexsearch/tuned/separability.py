@@ -9,7 +9,7 @@ from cexsearch.check.plain.covering import thin_list, thinnest_mixture
 from cexsearch.encoders.circuit import FALSE, TRUE, Literal, Model
 from cexsearch.encoders.refinement import checked, literals_in, oracle
 from cexsearch.encoders.sets import combine, inhabited, intersections, listed
-from cexsearch.encoders.universes import Listed, Mask, Universe, singles
+from cexsearch.encoders.universes import Listed, Mask, Universe
 from cexsearch.language.operators.sets import Intersection
 from cexsearch.language.tree import RISES
 from cexsearch.language.values import Concepts
@@ -32,18 +32,6 @@ def ees(U: Universe) -> Literal:
     U.afford(len(U.rows) ** 2)
     meets = (([-a, -b], combine(U.c, Intersection, g, h)) for (a, g), (b, h) in combinations(U.rows, 2))
     return U.c.every([*absent, U.has(A), -inhabited(U.c, A)] for absent, A in meets)
-
-
-def singleton_closed(universe: Universe) -> Literal:
-    """If a concept holds x, then one holds x and only such points as every concept with x holds."""
-    U = listed(universe)
-
-    def is_closure(h: Mask, x: Mask) -> Literal:
-        return U.c.all([U.member(h), *(-U.seen(x | y, x) for y in singles(h ^ x))])
-
-    return U.c.every(
-        [-U.seen(x, x), *(is_closure(h, x) for h in U.members if h & x)] for x in singles(U.full)
-    )
 
 
 def fes(universe: Universe, k: int | None = None) -> Literal:

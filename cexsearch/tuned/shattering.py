@@ -3,21 +3,10 @@
 from itertools import combinations, permutations
 from math import comb, perm
 
-from cexsearch.encoders.circuit import FALSE, TRUE, Literal
+from cexsearch.encoders.circuit import TRUE, Literal
 from cexsearch.encoders.sets import all_patterns
 from cexsearch.encoders.universes import Mask, Matrix, Universe, singles
-from cexsearch.model.classes import mask_of
-from cexsearch.model.trees import Tree, paths
 from cexsearch.tuned.sharing import shared
-
-
-def shatters_tree(U: Universe, tree: Tree | None) -> Literal:
-    """Some concept shows the labels along each path."""
-    leaves = []
-    for path in paths(tree):
-        ones, zeros = (mask_of({x for x, label in path if label == side}) for side in (True, False))
-        leaves.append(FALSE if ones & zeros else U.shows(ones | zeros, ones))
-    return U.c.all(leaves)
 
 
 def some_set_is_shattered(U: Universe, k: int) -> Literal:
