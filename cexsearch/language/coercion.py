@@ -108,6 +108,8 @@ def common_type(nodes: Sequence[Node]) -> Type:
         return COLLECTION
     if kinds[0] == CLASS and len(telling) < len(nodes):
         return COLLECTION
+    if set(kinds) == {POINT, NUMBER} and any(node.type == NUMBER and not node.is_fixed for node in nodes):
+        return NUMBER  # a number that varies need not be a point
     for kind in dict.fromkeys(kinds):
         with suppress(InputError):
             for node in nodes:

@@ -140,3 +140,8 @@ def test_mangled_queries_give_input_errors_only():
             evaluate(node, CHAIN, plain)
             accepted += 1
     assert accepted > 50
+
+
+@pytest.mark.parametrize("test", ["i == size", "size == i"])
+def test_a_listed_number_is_no_point_on_either_side(test):
+    assert cex.count(f"any({test} for i in (0, 1))", 2) == cex.count("size == 1", 2) == 3
