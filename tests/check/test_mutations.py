@@ -14,7 +14,9 @@ from search import test_random_queries
 from cexsearch.check import grounding, weights
 from cexsearch.check.plain import teaching
 from cexsearch.encoders import formula, joins, loops, quantifiers, refinement, symmetry, wide
+from cexsearch.encoders import sets as set_encodings
 from cexsearch.encoders.circuit import TRUE
+from cexsearch.encoders.sets import combine, inhabited
 from cexsearch.encoders.setting import Override
 from cexsearch.language.declaring import parse_facts
 from cexsearch.language.entries import entry
@@ -200,9 +202,17 @@ def test_a_wrong_kernel(caught):
     caught(test_joins.test_a_join, [text], joins.KERNELS, sets.Difference, np.bitwise_xor)
 
 
-def test_variables_that_are_taken_to_be_alike(caught):
+@pytest.mark.parametrize("module", [joins, loops], ids=["as arrays", "turn by turn"])
+def test_variables_that_are_taken_to_be_alike(module, caught):
     text = "any(len(a - b) == 3 and len(b - a) == 1 for a in H for b in H)"
-    caught(test_joins.test_a_join, [text], joins, "may_swap", lambda *_: True)
+    caught(test_joins.test_a_join, [text], module, "may_swap", lambda *_: True)
+
+
+def test_a_union_that_loses_one_side(caught):
+    def meets_the_first(c, window, A, B):
+        return inhabited(c, combine(c, sets.Intersection, window, A))
+
+    caught(test_joins.test_a_window_that_meets_a_union, [], set_encodings, "meets_either", meets_the_first)
 
 
 def test_one_set_of_each_orbit_where_the_set_matters(caught):

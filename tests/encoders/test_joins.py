@@ -67,3 +67,19 @@ def test_a_join_with_so_many_rows_that_they_stay_an_array(monkeypatch, spy):
     text = "any(len(a & b & c) == 1 and a != b and len(c) > 2 for a in H for b in H for c in H)"
     assert assert_both_ways_agree(text, None, monkeypatch, thresholds=[0]) == {True, False}
     assert made
+
+
+def test_a_window_that_meets_a_union():
+    """The window is known and both sets are unknown, as in `nctd`."""
+    text = (
+        "any(all(len(T[h]) <= 1 and T[h] <= h for h in H)"
+        " and all(g == h or (g ^ h) & (T[g] | T[h]) for g in H for h in H) for T in maps(H, subsets(X)))"
+    )
+    classes = [
+        ConceptClass.from_masks([h for h in range(4) if chosen >> h & 1], 2) for chosen in range(1, 16)
+    ]
+    node = parsed(text, None)
+    wanted = truths(node, classes)
+    U, fix = listed(2, range(4))
+    agree(U, fix, classes, literal_of(node, U, new_setting(plain)), wanted.get)
+    assert set(wanted.values()) == {True, False}

@@ -6,7 +6,7 @@ import pytest
 from brute import TRUTHS, plain, queries, value
 
 import cexsearch as cex
-from cexsearch.check.evaluate import evaluate
+from cexsearch.check.evaluate import Evaluator, evaluate
 from cexsearch.language.costs import check_class
 from cexsearch.language.parse import parse, parse_query
 
@@ -145,3 +145,10 @@ def test_mangled_queries_give_input_errors_only():
 @pytest.mark.parametrize("test", ["i == size", "size == i"])
 def test_a_listed_number_is_no_point_on_either_side(test):
     assert cex.count(f"any({test} for i in (0, 1))", 2) == cex.count("size == 1", 2) == 3
+
+
+def test_the_item_that_did_last_time_must_be_in_the_range_and_pass_again():
+    evaluator, node = Evaluator(plain), parse_query("any(len(h) == points - 1 for h in H)")
+    classes = [([{0}], 2), ([{0, 1}], 2), ([{0}], 3), ([{0}, {0, 1}], 3)]
+    found = [evaluator.value(node, cex.ConceptClass(concepts, n)) for concepts, n in classes]
+    assert found == [True, False, False, True]
