@@ -83,6 +83,11 @@ class ConceptClass:
         return tuple(map(mask_of, self.concepts))
 
     @cached_property
+    def words(self) -> tuple[tuple[int, ...], ...]:
+        """The concepts as tuples of 0 and 1."""
+        return tuple(tuple(int(x in h) for x in range(self.points)) for h in self.concepts)
+
+    @cached_property
     def members(self) -> frozenset[Concept]:
         return frozenset(self.concepts)
 
