@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from cexsearch.batch.tabulating import table as table
     from cexsearch.model.classes import ConceptClass as ConceptClass
     from cexsearch.model.family import Family as Family
+    from cexsearch.model.words import WordClass as WordClass
 
 _HOMES = {
     "api.questions": ("find", "refute"),
@@ -41,6 +42,7 @@ _HOMES = {
     "files.arrays": ("from_numpy", "to_numpy"),
     "show.reference": ("properties",),
     "model.classes": ("ConceptClass",),
+    "model.words": ("WordClass",),
     "model.family": ("Family",),
     "infinite.grammar": ("Grammar",),
     "model.results": ("Result", "Analysis"),

@@ -12,6 +12,7 @@ from cexsearch.files.rows import SPACES, fault
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError
 from cexsearch.model.family import Family
+from cexsearch.model.words import FiniteClass, as_kind, kind_of
 
 FORMATS = ("matrix", "sets", "edges", "masks")
 #: The problem that the header of a graph names, for the extensions that call for one.
@@ -111,13 +112,17 @@ def _text(data: bytes) -> str:
     return text
 
 
-def load(path: str | os.PathLike[str], format: str | None = None) -> ConceptClass | Family:
-    """The class in a file. Only a `.json` file can hold a family."""
+def load(
+    path: str | os.PathLike[str], format: str | None = None, labels: int | None = None, partial: bool = False
+) -> FiniteClass | Family:
+    """The class in a file, as one of the kind that `labels` and `partial` name. Only `.json` can hold a family."""
+    kind = kind_of(labels, partial)
     collecting = gc.isenabled()
     gc.disable()  # millions of small lists and no cycles: looking for them would take most of the time
     try:
         file = _File(path, format)
-        return file.read(_bytes(path, file.gzipped))
+        H = file.read(_bytes(path, file.gzipped))
+        return H if isinstance(H, Family) else as_kind(H, kind)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     finally:

@@ -4,10 +4,10 @@ import hashlib
 import json
 from typing import NamedTuple
 
-from cexsearch.model.classes import ConceptClass
 from cexsearch.model.findings import INFINITE, Number
 from cexsearch.model.release import code_digest
 from cexsearch.model.results import Result
+from cexsearch.model.words import FiniteClass
 
 #: The keys that a checksum covers, besides the meaning of the query.
 ANSWER = ("status", "witness", "none_on", "objective", "scope", "proof", "refutations")
@@ -44,7 +44,7 @@ def covers(new: Result, old: Result) -> bool:
 
 
 def _covers_witness(new: Result, old: Result) -> bool:
-    if not (isinstance(new.witness, ConceptClass) and isinstance(old.witness, ConceptClass)):
+    if not (isinstance(new.witness, FiniteClass) and isinstance(old.witness, FiniteClass)):
         return new.witness == old.witness
     if new.witness.points != old.witness.points:
         return False
@@ -79,7 +79,7 @@ class Rank(NamedTuple):
 def _rank(result: Result) -> Rank:
     return Rank(
         has_witness=bool(result.witness),
-        few_points=-result.witness.points if isinstance(result.witness, ConceptClass) else 0,
+        few_points=-result.witness.points if isinstance(result.witness, FiniteClass) else 0,
         gain=_gain(result),
         settled=result.settled,
         low_bound=-_bound(result),

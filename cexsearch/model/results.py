@@ -13,6 +13,7 @@ from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError
 from cexsearch.model.family import Family
 from cexsearch.model.findings import INFINITE, Number, to_json
+from cexsearch.model.words import BINARY, FiniteClass, Kind, WordClass, as_kind, kind_of
 
 FORMAT = 1
 
@@ -47,14 +48,15 @@ class Objective:
 class Result(Displayed):
     query: str
     status: Status = "unknown"
-    witness: ConceptClass | Family | None = None
+    witness: FiniteClass | Family | None = None
     #: The point counts shown to have no witness.
     none_on: list[int] = field(default_factory=list)
     objective: Objective | None = None
     proof: str | None = None
     #: For `refute`, the claim; the query is its negation.
     claim: str | None = None
-    #: What was to be searched: "points", a list, and "families", a description of the grammar.
+    #: What was to be searched: "points", a list, and "families", a description of the grammar; and
+    #: "labels" and "partial", if a kind of class was named.
     scope: dict[str, Any] = field(default_factory=dict)
     #: Why the search stopped early, if it did.
     cause: str | None = None
@@ -92,6 +94,10 @@ class Result(Displayed):
     extra: dict[str, Any] = field(default_factory=dict)
 
     @property
+    def kind(self) -> Kind:
+        return kind_of(self.scope.get("labels"), self.scope.get("partial", False))
+
+    @property
     def settled(self) -> bool:
         """Whether more time would add nothing."""
         is_best = self.objective is None or self.objective.optimal
@@ -100,7 +106,7 @@ class Result(Displayed):
     @property
     def left_open(self) -> list[int]:
         """The counts of points in the scope, below the witness's, that may have a witness too."""
-        if not isinstance(self.witness, ConceptClass):
+        if not isinstance(self.witness, FiniteClass):
             return []
         return [n for n in self.scope.get("points", ()) if n < self.witness.points and n not in self.none_on]
 
@@ -108,11 +114,15 @@ class Result(Displayed):
     def digest(self) -> str:
         """Stands for the meaning of the query."""
         meaning = to_json([self.query, self.definitions, self.params, self.files])
+        if not self.kind.is_binary:
+            meaning.append(self.kind._asdict())
         return hashlib.sha256(json.dumps(meaning, sort_keys=True).encode()).hexdigest()
 
     def to_json(self) -> dict[str, Any]:
         data = {f.name: getattr(self, f.name) for f in fields(self) if f.name != "extra"}
         data["objective"] = self.objective and vars(self.objective)
+        if isinstance(self.witness, ConceptClass) and "labels" in self.scope:
+            data["witness"] = with_words(self.witness)
         saved: dict[str, Any] = to_json({"format": FORMAT, **data, **self.extra})
         return saved
 
@@ -135,13 +145,14 @@ class Result(Displayed):
                     raise InputError(f'the result\'s "{key}" has the wrong type')
                 setattr(result, key, value)
         try:
-            result.witness = data.get("witness") and class_from_json(data["witness"])
-            result.files = {path: class_from_json(item) for path, item in result.files.items()}
+            kind = result.kind
+            result.witness = data.get("witness") and _witness_from_json(data["witness"], kind)
+            result.files = {path: class_from_json(item, kind) for path, item in result.files.items()}
             result.params = {
-                k: class_from_json(v) if isinstance(v, dict) else v for k, v in result.params.items()
+                k: class_from_json(v, kind) if isinstance(v, dict) else v for k, v in result.params.items()
             }
             result.choices = {
-                name: class_from_json(item) if isinstance(item, dict) and item else item
+                name: class_from_json(item, kind) if isinstance(item, dict) and item else item
                 for name, item in result.choices.items()
             }
             if goal := data.get("objective"):
@@ -182,15 +193,41 @@ def number_from_json(value: Any) -> Any:
     return value if isinstance(value, int) else Fraction(*map(int, str(value).split("/")))
 
 
-def class_from_json(data: Any) -> ConceptClass | Family:
-    return Family(data["family"]) if "family" in data else ConceptClass(data["concepts"], data["points"])
+def with_words(H: FiniteClass) -> dict[str, Any]:
+    """The JSON of a class, for someone who named its labels. A binary class then has both of its forms."""
+    return H.to_json() | WordClass(H.words).to_json() if isinstance(H, ConceptClass) else H.to_json()
+
+
+def class_from_json(data: Any, kind: Kind = BINARY) -> FiniteClass | Family:
+    """Words that are all defined do not show whether their class is partial, so `kind` says that."""
+    if "family" in data:
+        return Family(data["family"])
+    if "words" not in data:
+        return ConceptClass(data["concepts"], data["points"])
+    H = WordClass(data["words"], data["labels"], kind.partial)
+    if H.points != data["points"]:
+        raise InputError(f'"points" is {data["points"]!r:.40}, but the words have {H.points}')
+    if "concepts" not in data:
+        return H
+    binary = ConceptClass(data["concepts"], data["points"])
+    if H.labels != 2 or H.members != set(binary.words):
+        raise InputError('the "words" and the "concepts" are not the same class')
+    return binary
+
+
+def _witness_from_json(data: Any, kind: Kind) -> FiniteClass | Family:
+    H = class_from_json(data, kind)
+    own = H.kind if isinstance(H, WordClass) else BINARY
+    if own != kind:
+        raise InputError(f"the result is about {kind}, but its witness is among the {own}")
+    return as_kind(H) if isinstance(H, WordClass) else H
 
 
 @dataclass(repr=False)
 class Analysis(Displayed):
     """The values of some expressions on one class. A value is None where it is undecided."""
 
-    subject: ConceptClass | Family
+    subject: FiniteClass | Family
     values: dict[str, Any] = field(default_factory=dict)
     reasons: dict[str, str] = field(default_factory=dict)
     certificates: dict[str, Any] = field(default_factory=dict)
@@ -205,11 +242,16 @@ class Analysis(Displayed):
     def to_json(self) -> dict[str, Any]:
         data = dict(vars(self))
         H = data.pop("subject")
-        if isinstance(H, ConceptClass):
+        if isinstance(H, FiniteClass):
             small = sum(map(len, H)) <= 100_000
-            data["class"] = (H.to_json() if small else {"points": H.points}) | {
-                "size": len(H),
-                "merged": H.merged,
-            }
+            shape = {"points": H.points} | (H.kind._asdict() if isinstance(H, WordClass) else {})
+            data["class"] = (
+                shape
+                | (H.to_json() if small else {})
+                | {
+                    "size": len(H),
+                    "merged": H.merged,
+                }
+            )
         saved: dict[str, Any] = to_json({"format": FORMAT, "class": H, **data})
         return saved

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
-from cexsearch.model.classes import ConceptClass
 from cexsearch.model.family import Family
 from cexsearch.model.reasons import explain_choices, text_of
 from cexsearch.model.results import Analysis, Result
+from cexsearch.model.words import FiniteClass, Kind, WordClass, word_text
 
 #: The most that is drawn of a class.
 MAX_ROWS, MAX_COLUMNS = 128, 80
@@ -29,26 +29,44 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in text)
 
 
-def summary(H: ConceptClass | Family) -> str:
+def label_text(label: int | None) -> str:
+    return "*" if label is None else str(label)
+
+
+def with_labels(kind: Kind) -> str:
+    """What follows "on 3 points" where the classes are not binary."""
+    if kind.is_binary:
+        return ""
+    return f" with {plural(kind.labels, 'label')}{', partial' if kind.partial else ''}"
+
+
+def summary(H: FiniteClass | Family) -> str:
     if isinstance(H, Family):
         return "an infinite class"
     merged = f" ({plural(H.merged, 'repeated row')} merged)" if H.merged else ""
+    if isinstance(H, WordClass):
+        return f"{plural(len(H), 'word')} on {plural(H.points, 'point')}{with_labels(H.kind)}{merged}"
     return f"{plural(len(H), 'concept')} on {plural(H.points, 'point')}{merged}"
 
 
-def picture(H: ConceptClass | Family, rows: int = MAX_ROWS) -> str:
-    """A finite class as a matrix, with each row also as a set."""
+def picture(H: FiniteClass | Family, rows: int = MAX_ROWS) -> str:
+    """A finite class as a matrix, with each row also as a set, or as a tuple."""
     if isinstance(H, Family):
         from cexsearch.show import families
 
         return f"{H}\n\n{families.picture(H)}"
     if H.points > MAX_COLUMNS:
         return ""
-    width = len(str(H.points - 1)) if H.points <= 24 else 0
+    if isinstance(H, WordClass):
+        largest, values = H.labels - 1, [list(map(label_text, word)) for word in H.words[:rows]]
+        sets = ["", *map(word_text, H.words[:rows])] if H.points <= 12 else [""] * (len(values) + 1)
+    else:
+        largest, values = 1, [["1" if x in h else "0" for x in range(H.points)] for h in H.concepts[:rows]]
+        sets = ["", *map(text_of, H.concepts[:rows])]
+    width = len(str(max(H.points - 1, largest))) if H.points <= 24 or largest > 9 else 0
     header = [str(x) if width else str(x % 10) for x in range(H.points)]
-    cells = [header, *(["1" if x in h else "0" for x in range(H.points)] for h in H.concepts[:rows])]
+    cells = [header, *values]
     names = ["", *H.concept_names[:rows]] if H.concept_names else [""] * len(cells)
-    sets = ["", *map(text_of, H.concepts[:rows])]
     lines = [
         f"{name.ljust(max(map(len, names)))}  {(' ' if width else '').join(c.rjust(width) for c in row)}   {h}".rstrip()
         for name, row, h in zip(names, cells, sets, strict=True)
@@ -69,7 +87,7 @@ def headline(result: Result) -> str:
         return f"unknown: {result.cause}"
     where = []
     if result.none_on:
-        where.append(on_points(result.none_on))
+        where.append(on_points(result.none_on) + with_labels(result.kind))
     if "families" in result.scope:
         where.append(f"among the families {result.scope['families']}")
     return f"none: no {'counterexample' if result.claim else 'witness'} {', or '.join(where)}"
@@ -77,7 +95,7 @@ def headline(result: Result) -> str:
 
 def objective_scope(result: Result) -> str:
     """An objective is pursued on the witness's number of points alone, whatever the scope of the search."""
-    if not isinstance(result.witness, ConceptClass):
+    if not isinstance(result.witness, FiniteClass):
         return "on no stated number of points"
     searched = result.witness.points
     left_out = [n for n in result.scope.get("points", []) if n > searched]
@@ -141,7 +159,7 @@ def describe(item: Any) -> str:
                 item.values,
                 item.reasons,
                 item.unchecked,
-                brief=many and isinstance(item.subject, ConceptClass),
+                brief=many and isinstance(item.subject, FiniteClass),
             ),
             "\n".join(trusted(item)),
             textwrap.fill(left_out, 100) if item.left_out else "",
