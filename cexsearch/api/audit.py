@@ -13,6 +13,7 @@ import cexsearch
 from cexsearch.api import options
 from cexsearch.api.names import Names
 from cexsearch.check.claims import No, Refuted, check_consistent, noes
+from cexsearch.check.instances import FalseInstance
 from cexsearch.check.results import MALFORMED, check_witness
 from cexsearch.files.results import open_proof
 from cexsearch.model.errors import InputError, Undecided
@@ -193,6 +194,10 @@ class Audit:
                 given = crew.call(tasks.recheck.replay, self.result, no, record, opened)
         except Undecided as why:
             return f"the proof was not replayed: {why}"
+        except FalseInstance as fault:
+            if not _from_other_code(self.result):
+                raise Refuted(f"for {self._in_words([no])}, {fault}") from None
+            given = None  # there its literal may have stood for another statement
         if given is None and "linear" in record:
             if _from_other_code(self.result):
                 return "other code wrote the linear certificate, which does not fit the query's formula here"

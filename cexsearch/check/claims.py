@@ -54,6 +54,12 @@ def claims(result: Result) -> list[dict[str, Any]]:
     return [no.to_json() for no in noes(result)]
 
 
+def takes_clauses_as_given(result: Result) -> bool:
+    """Whether one of its proofs has refinement clauses that the checker did not confirm."""
+    parts = (part for record in result.refutations for case in record["cases"] for part in case)
+    return any(part["refinement_clauses"] for part in parts)
+
+
 def context_of(result: Result) -> Context:
     """The names that its query uses, from the result alone."""
 

@@ -1,14 +1,27 @@
-"""Proof files: a DIMACS formula whose first line says what it stands for, and its LRAT refutation."""
+"""Proof files: a DIMACS formula and its LRAT refutation. The formula's first line says what it stands for, and
+the comments after that hold the instances of its refinement clauses."""
 
 import hashlib
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import IO, Any
+from itertools import takewhile
+from typing import IO, Any, NamedTuple
 
 from cexsearch.check.lrat import BadProof, always_true, covers, replay
 
 #: Gives a kept file, from the hash of its formula and its extension.
 Opened = Callable[[str, str], IO[bytes]]
+
+#: Begins a comment that holds an instance, as JSON.
+INSTANCE = "instance "
+
+
+class Kept(NamedTuple):
+    """The formula for one cube."""
+
+    label: str
+    instances: list[str]
+    clauses: list[list[int]]
 
 
 class OtherFormula(Exception):
@@ -42,17 +55,17 @@ def replay_hashed(clauses: Sequence[Sequence[int]], proof: IO[bytes]) -> str:
     return digest.hexdigest()
 
 
-def kept_formula(part: Any, opened: Opened) -> tuple[str, list[list[int]]]:
-    """The first line and the clauses of the formula for one cube."""
+def kept_formula(part: Any, opened: Opened) -> Kept:
     with opened(part["cnf"], "cnf") as file:
         text = file.read()
     if hashlib.sha256(text).hexdigest() != part["cnf"]:
         raise BadProof("a saved formula does not have its recorded hash")
-    first, _, *lines = text.decode().splitlines()
-    clauses = [list(map(int, line.split()[:-1])) for line in lines]
+    first, *lines = text.decode().splitlines()
+    instances = list(takewhile(lambda line: line.startswith("c " + INSTANCE), lines))
+    clauses = [list(map(int, line.split()[:-1])) for line in lines[len(instances) + 1 :]]
     if any(0 in clause for clause in clauses):
         raise BadProof("a saved formula has a 0 inside a clause")
-    return first, clauses
+    return Kept(first, [line.removeprefix("c " + INSTANCE) for line in instances], clauses)
 
 
 def check_refutation(record: Any, about: dict[str, Any], opened: Opened) -> None:
@@ -63,7 +76,7 @@ def check_refutation(record: Any, about: dict[str, Any], opened: Opened) -> None
         if not covers(part["cube"] for part in parts):
             raise BadProof("the cubes of a case do not cover it")
         for part in parts:
-            first, clauses = kept_formula(part, opened)
+            first, _, clauses = kept_formula(part, opened)
             if first != "c " + label(about, case, len(record["cases"]), part["cube"]):
                 raise BadProof("a saved formula belongs to another question")
             with opened(part["cnf"], "lrat") as file:

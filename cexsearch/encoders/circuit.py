@@ -9,9 +9,13 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from cexsearch.model.errors import InputError
+
+if TYPE_CHECKING:
+    from cexsearch.check.evaluate import Evaluator
+    from cexsearch.check.instances import Instance
 
 Literal = int
 TRUE, FALSE = 1, -1
@@ -44,9 +48,40 @@ class Model:
         return self.literals[index] == literal if index < len(self.literals) else literal < 0
 
 
-#: Gives nothing if a literal is rightly true in the model. Otherwise it gives clauses that hold whenever the
-#: literal is rightly true, at least one of which the model breaks.
-Check = Callable[[Model], list[list[Literal]]]
+class Assignment(Model):
+    """Some variables as an instance has them, and the gates that follow from those. Any other is false."""
+
+    def __init__(self, c: Circuit, values: dict[Literal, bool]) -> None:
+        self._gates, self._values = c._inputs, {**values, TRUE: True}
+
+    def __getitem__(self, literal: Literal) -> bool:
+        stack = [abs(literal)]
+        while stack:
+            if (variable := stack[-1]) in self._values:
+                stack.pop()
+            elif (parts := self._gates.get(variable)) is None:
+                self._values[variable] = False
+            elif unknown := [abs(part) for part in parts if abs(part) not in self._values]:
+                stack += unknown
+            else:
+                self._values[variable] = all(self._values[abs(part)] == (part > 0) for part in parts)
+        return self._values[abs(literal)] == (literal > 0)
+
+
+class Check(Protocol):
+    """Stands in for the clauses of a statement, whose variable a model has as `claim`.
+
+    A proof keeps the instances, and its formula is built again from them. So only `clauses` may build gates.
+    """
+
+    def objections(self, claim: bool, model: Model) -> list[Instance]:
+        """Nothing if the claim is right. Otherwise instances, one of whose clauses the model breaks."""
+
+    def confirm(self, claim: bool, instance: Instance, checker: Evaluator) -> None:
+        """Raise `FalseInstance` unless the checker agrees with the instance."""
+
+    def clauses(self, claim: bool, instance: Instance) -> list[list[Literal]]:
+        """What follows from a true instance, wherever the claim is right."""
 
 
 class Unencodable(Exception):
@@ -57,7 +92,9 @@ class Circuit:
     def __init__(self) -> None:
         self.variables = TRUE
         self.clauses: list[Clause] = [[TRUE]]
+        #: How many clauses refinement has added, and their instances in order, each with its literal.
         self.lemmas = 0
+        self.instances: list[tuple[Literal, Instance]] = []
         #: The conflicts that its checks have spent in solvers of their own.
         self.judging = 0
         #: The variables that stand for a concept, with its mask.
@@ -236,21 +273,29 @@ class Circuit:
 
     def refine(self, model: Model) -> bool:
         """Run the checks that the model relies on. Add the clauses that they give, and say if there were any."""
-        stack, reached, lemmas = [TRUE], {TRUE}, []
+        stack, reached, objections = [TRUE], {TRUE}, []
         while stack:
             literal = stack.pop()
             if literal in self.checks:
-                lemmas += [(literal, clause) for clause in self.checks[literal](model)]
+                objections += [
+                    (literal, each) for each in self.checks[literal].objections(literal > 0, model)
+                ]
             for clause in self._doubtful.get(literal, ()):
                 # The clause is safe if a true literal of it leads to no check, or is being checked anyway.
                 true = [part for part in clause if model[part]]
                 if all(part in self._doubtful and part not in reached for part in true):
                     reached.add(true[0])
                     stack.append(true[0])
-        for literal, clause in lemmas:
+        for literal, instance in objections:
+            self.learn(literal, instance)
+        return bool(objections)
+
+    def learn(self, literal: Literal, instance: Instance) -> None:
+        """Add the clauses of an instance against a checked literal."""
+        self.instances.append((literal, instance))
+        for clause in self.checks[literal].clauses(literal > 0, instance):
             self._emit(literal, clause)
-        self.lemmas += len(lemmas)
-        return bool(lemmas)
+            self.lemmas += 1
 
     @property
     def needs_refinement(self) -> bool:

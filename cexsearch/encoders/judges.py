@@ -6,8 +6,8 @@ from collections.abc import Callable, Hashable
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from cexsearch.check.instances import Truth
 from cexsearch.encoders.circuit import Circuit, Literal, Model, Unencodable
-from cexsearch.encoders.refinement import Truth
 from cexsearch.encoders.solving import Refining
 from cexsearch.encoders.universes import Listed, Mask
 from cexsearch.language.tree import FALLS, RISES

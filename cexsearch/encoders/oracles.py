@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 from math import inf
 from typing import TYPE_CHECKING
 
+from cexsearch.check.evaluate import Evaluator
+from cexsearch.check.instances import Instance, OfClass, Truth, confirm_values
 from cexsearch.encoders import wide
-from cexsearch.encoders.circuit import FALSE, TRUE, Literal, Model, Unencodable
-from cexsearch.encoders.refinement import Grow, Truth, checked, oracle
+from cexsearch.encoders.circuit import FALSE, TRUE, Assignment, Literal, Model, Unencodable
+from cexsearch.encoders.refinement import Grow, oracle, with_check
 from cexsearch.encoders.universes import Matrix, Universe
 from cexsearch.language.extents import of_class
 from cexsearch.language.operators.loops import Aggregate, Exists
@@ -45,10 +48,9 @@ def plain_values(encoder: Encoder, node: Node, env: Env, besides: Var | None = N
     return {v.id: encoder.plain(v.type, env[v.id]) for v in variables_of(node) if v != besides}
 
 
-def truth_of(encoder: Encoder, node: Node, env: Env, cls: Var) -> Truth:
+def truth_of(encoder: Encoder, node: Node, env: Env, cls: Var) -> OfClass:
     """The statement as a function of one class, where its other variables are fixed."""
-    run, others = encoder.setting.evaluator.compiled(node), plain_values(encoder, node, env, cls)
-    return lambda concepts: bool(run({**others, cls.id: concepts}))
+    return OfClass(encoder.setting.evaluator, node, cls, plain_values(encoder, node, env, cls))
 
 
 def _about_h(encoder: Encoder, node: Node, env: Env, cls: Var) -> Node:
@@ -82,13 +84,14 @@ def moves_of(encoder: Encoder, node: Node, env: Env, cls: Var) -> Sequence[Move]
 def about_one_class(
     encoder: Encoder, node: Node, env: Env, cls: Var, truth: Truth | None = None, grow: Grow | None = None
 ) -> Literal:
-    truth = truth or truth_of(encoder, node, env, cls)
+    statement = truth_of(encoder, node, env, cls)
     return oracle(
         env[cls.id],
-        truth,
+        truth or statement,
         trend_of(encoder, node, env, cls),
         partial(moves_of, encoder, node, env, cls),
         grow,
+        statement.by,
     )
 
 
@@ -108,28 +111,48 @@ def refined(encoder: Encoder, node: Node, env: Env) -> Literal:
         return literal
     if len(unknowns) == 1 and unknowns[0].type.holds_concepts:
         return about_one_class(encoder, node, env, unknowns[0])
-    return checked(encoder.c, partial(inputs_of, encoder, node, env), partial(_just_this, encoder, node, env))
+    return AtValues(encoder, node, env).literal()
 
 
-def inputs_of(encoder: Encoder, node: Node, env: Env) -> list[Literal]:
-    return [literal for v in variables_of(node) for literal in encoder.literals(v.type, env[v.id])]
+@dataclass
+class AtValues:
+    """A check that excludes the very values that the statement's variables have in a model. An instance gives
+    them by the variables of the formula that are `true`, among those that settle them."""
 
+    encoder: Encoder
+    node: Node
+    env: Env
 
-def values_in(encoder: Encoder, node: Node, env: Env, model: Model) -> Env:
-    return {v.id: encoder.read(v.type, env[v.id], model) for v in variables_of(node)}
+    def literal(self) -> Literal:
+        return with_check(self.encoder.c, self.inputs, self)
 
+    def inputs(self) -> list[Literal]:
+        literals = self.encoder.literals
+        return [literal for v in variables_of(self.node) for literal in literals(v.type, self.env[v.id])]
 
-def _just_this(encoder: Encoder, node: Node, env: Env, claim: bool, model: Model) -> list[list[Literal]]:
-    """If the claim is wrong, a clause that excludes these very values of the statement's variables."""
-    with suppress(InputError):  # undefined here, so the query does not look at it
-        if encoder.setting.evaluator.compiled(node)(values_in(encoder, node, env, model)) != claim:
-            return [otherwise(inputs_of(encoder, node, env), model)]
-    return []
+    def values(self, model: Model) -> Env:
+        return {v.id: self.encoder.read(v.type, self.env[v.id], model) for v in variables_of(self.node)}
 
+    def instance(self, model: Model) -> Instance:
+        return {"true": sorted(variable for variable in set(map(abs, self.inputs())) if model[variable])}
 
-def otherwise(literals: list[Literal], model: Model) -> list[Literal]:
-    """The clause that one of these differs from what it is in the model."""
-    return [-literal if model[literal] else literal for literal in literals]
+    def model(self, instance: Instance) -> Model:
+        true = set(instance["true"])
+        return Assignment(self.encoder.c, {abs(literal): abs(literal) in true for literal in self.inputs()})
+
+    def objections(self, claim: bool, model: Model) -> list[Instance]:
+        with suppress(InputError):  # undefined here, so the query does not look at it
+            if self.encoder.setting.evaluator.compiled(self.node)(self.values(model)) != claim:
+                return [self.instance(model)]
+        return []
+
+    def confirm(self, claim: bool, instance: Instance, checker: Evaluator) -> None:
+        confirm_values(checker, self.node, self.values(self.model(instance)), claim)
+
+    def clauses(self, claim: bool, instance: Instance) -> list[list[Literal]]:
+        """One of the inputs is otherwise."""
+        true = set(instance["true"])
+        return [[-variable if variable in true else variable for variable in map(abs, self.inputs())]]
 
 
 def suits_few_points(encoder: Encoder, number: Node, U: Universe, trusted: set[str]) -> bool:

@@ -16,12 +16,14 @@ from functools import partial
 from itertools import combinations
 from typing import TYPE_CHECKING, Any
 
+from cexsearch.check.evaluate import Evaluator
+from cexsearch.check.instances import Instance, can_be_written, confirm_example, read, written
 from cexsearch.check.turns import Nest
 from cexsearch.encoders import calls, oracles, sets
 from cexsearch.encoders.amounts import count
 from cexsearch.encoders.circuit import FALSE, TRUE, Circuit, Clause, Literal, Model, Unencodable
 from cexsearch.encoders.judges import Assertion, Judge
-from cexsearch.encoders.refinement import checked, concept_of
+from cexsearch.encoders.refinement import concept_of
 from cexsearch.encoders.solving import Refining
 from cexsearch.encoders.universes import Listed, Matrix, Universe, bit, bits_of, width
 from cexsearch.encoders.values import Order, Table
@@ -158,9 +160,7 @@ def solved(encoder: Encoder, node: Exists, env: Env, quicker: Node | None = None
     # With no trend, the body at a counterexample may still exclude many classes. It does not where each concept
     # must have its own value, as under a map or an order, and there a name's evaluator makes single classes cheap.
     if not (direction or (is_about_one_class and quicker and not isinstance(over, Subclasses))):
-        literal = checked(
-            encoder.c, partial(oracles.inputs_of, encoder, node, env), partial(_lemmas, encoder, node, env)
-        )
+        literal = _AtExamples(encoder, node, env).literal()
     elif (direction == FALLS or not quicker) and not recurs:
         asserted = partial(_assertion, node, oracles.plain_values(encoder, node, env, cls), cls, not quicker)
         literal = _judged(
@@ -235,22 +235,44 @@ def _assertion(node: Exists, others: Env, cls: Var, is_own: bool, inner: Encoder
     return Assertion(literals, is_genuine)
 
 
-def _lemmas(encoder: Encoder, node: Exists, env: Env, claim: bool, model: Model) -> list[list[Literal]]:
-    try:
-        turn = next(
-            Nest(encoder.setting.evaluator, node).turns(oracles.values_in(encoder, node, env, model)), None
-        )
-    except InputError:  # undefined here, so the query does not look at it
-        return []
-    if (turn is not None) == claim:
-        return []
-    lemmas = [oracles.otherwise(oracles.inputs_of(encoder, node, env), model)]
-    if turn is not None:
-        variable = node.loops[0].variable
-        with suppress(Unencodable):
-            value, is_member = _extended(encoder, node.loops[0].over, turn[variable.id], env, model)
-            lemmas.append([-is_member, -encoder.literal(after_loop(node, 0), {**env, variable.id: value})])
-    return lemmas
+class _AtExamples(oracles.AtValues):
+    """Where the `any` is wrongly denied, an instance also has an `example`: a value of the first loop's variable."""
+
+    node: Exists
+
+    def objections(self, claim: bool, model: Model) -> list[Instance]:
+        try:
+            turn = next(Nest(self.encoder.setting.evaluator, self.node).turns(self.values(model)), None)
+        except InputError:  # undefined here, so the query does not look at it
+            return []
+        if (turn is not None) == claim:
+            return []
+        instance, variable = self.instance(model), self.node.loops[0].variable
+        if turn is not None and can_be_written(variable.type):
+            instance["example"] = written(variable.type, turn[variable.id])
+        return [instance]
+
+    def _example(self, instance: Instance) -> Any:
+        return read(self.node.loops[0].variable.type, instance["example"])
+
+    def confirm(self, claim: bool, instance: Instance, checker: Evaluator) -> None:
+        if "example" in instance:
+            values = self.values(self.model(instance))
+            confirm_example(checker, self.node, values, claim, self._example(instance))
+        else:
+            super().confirm(claim, instance, checker)
+
+    def clauses(self, claim: bool, instance: Instance) -> list[list[Literal]]:
+        """Also: the example is not in the loop's range, or does not make the rest true."""
+        clauses = super().clauses(claim, instance)
+        if "example" in instance:
+            encoder, env, first = self.encoder, self.env, self.node.loops[0]
+            with suppress(Unencodable):
+                example, model = self._example(instance), self.model(instance)
+                value, is_member = _extended(encoder, first.over, example, env, model)
+                does = encoder.literal(after_loop(self.node, 0), {**env, first.variable.id: value})
+                clauses.append([-is_member, -does])
+        return clauses
 
 
 def _extended(encoder: Encoder, over: Node, example: Any, env: Env, model: Model) -> tuple[Any, Literal]:

@@ -2,15 +2,17 @@
 as much else as monotonicity allows."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from functools import cache, lru_cache, partial
-from itertools import count
 
-from cexsearch.encoders.circuit import Circuit, Literal, Model
+from cexsearch.check.evaluate import Evaluator
+from cexsearch.check.instances import ALONE, LARGER, SMALLER, Instance, Truth, confirm_classes
+from cexsearch.encoders.circuit import Check, Circuit, Literal, Model
 from cexsearch.encoders.universes import Listed, Mask, Universe
 from cexsearch.language.tree import FALLS
 from cexsearch.language.values import Concepts
 from cexsearch.model.classes import points_of
-from cexsearch.model.errors import InputError
+from cexsearch.model.errors import InputError, Undecided
 from cexsearch.model.moves import Move, move_class, orbit
 
 #: The most concepts tried when a candidate is grown.
@@ -21,7 +23,6 @@ MAX_COPIES = 6_000
 #: already. After this many it evidently does not. Copies then come, if the classes are few enough to be run through.
 WITHOUT_COPIES, FEW_CONCEPTS = 600, 16
 
-Truth = Callable[[Concepts], bool]
 #: `lemmas(claim, model)` is the check of a literal, for a model in which it is `claim`.
 Lemmas = Callable[[bool, Model], list[list[Literal]]]
 #: Given concepts on which a statement has some truth value, more concepts on which it has the same.
@@ -33,7 +34,7 @@ def literals_in(U: Universe) -> list[Literal]:
     return [literal for guard, h in U.lines for literal in (guard, *(() if isinstance(h, int) else h))]
 
 
-def checked(c: Circuit, inputs: Callable[[], Iterable[Literal]], lemmas: Lemmas) -> Literal:
+def with_check(c: Circuit, inputs: Callable[[], Iterable[Literal]], check: Check) -> Literal:
     """A literal with a check, which reads these inputs from the model."""
 
     def both_ways() -> list[list[Literal]]:
@@ -41,8 +42,28 @@ def checked(c: Circuit, inputs: Callable[[], Iterable[Literal]], lemmas: Lemmas)
         return [[literal, -literal] for literal in sorted(set(inputs())) if not c.is_free(literal)]
 
     literal = c.ruled(both_ways, both_ways)
-    c.checks |= {literal: partial(lemmas, True), -literal: partial(lemmas, False)}
+    c.checks |= {literal: check, -literal: check}
     return literal
+
+
+class _Unjustified:
+    """Clauses with no instance behind them. A proof must take them as given."""
+
+    def __init__(self, lemmas: Lemmas) -> None:
+        self._lemmas = lemmas
+
+    def objections(self, claim: bool, model: Model) -> list[Instance]:
+        return [{"clause": clause} for clause in self._lemmas(claim, model)]
+
+    def confirm(self, claim: bool, instance: Instance, checker: Evaluator) -> None:
+        raise Undecided("it has no instance")
+
+    def clauses(self, claim: bool, instance: Instance) -> list[list[Literal]]:
+        return [instance["clause"]]
+
+
+def checked(c: Circuit, inputs: Callable[[], Iterable[Literal]], lemmas: Lemmas) -> Literal:
+    return with_check(c, inputs, _Unjustified(lemmas))
 
 
 @lru_cache(maxsize=1 << 16)
@@ -60,14 +81,31 @@ def oracle(
     trend: int | None = None,
     moves: Callable[[], Sequence[Move]] = tuple,
     grow: Grow | None = None,
+    plainly: Callable[[Evaluator], Truth] | None = None,
 ) -> Literal:
-    """A literal for any statement about the class, given its trend and moves that leave it unchanged."""
-    moves, excluded = cache(moves), count()
+    """A literal for any statement about the class, given its trend and moves that leave it unchanged. The search
+    goes by `truth`, and the checker by `plainly(checker)`. Without that, `truth` must be the checker's own code."""
+    check = _OnClasses(U, truth, trend, cache(moves), grow, plainly or (lambda _: truth))
+    return with_check(U.c, partial(literals_in, U), check)
 
-    def lemmas(claim: bool, model: Model) -> list[list[Literal]]:
+
+@dataclass
+class _OnClasses:
+    U: Universe
+    truth: Truth
+    trend: int | None
+    moves: Callable[[], Sequence[Move]]
+    grow: Grow | None
+    plainly: Callable[[Evaluator], Truth]
+    #: How many classes have been excluded one at a time.
+    excluded: int = 0
+
+    def objections(self, claim: bool, model: Model) -> list[Instance]:
+        U = self.U
+
         def wrong(masks: set[Mask]) -> bool:
             try:
-                return truth(class_of(masks, U.n)) != claim
+                return self.truth(class_of(masks, U.n)) != claim
             except InputError:
                 # Undefined here, so the query does not look at it. If it does, the checker says so.
                 return False
@@ -75,25 +113,43 @@ def oracle(
         masks = set(U.decode(model))
         if not wrong(masks):
             return []
-        if not (trend and masks):
-            is_worth_copying = next(excluded) >= WITHOUT_COPIES and len(U.rows) <= FEW_CONCEPTS
-            copies = _copies(U, masks, moves() if is_worth_copying else (), len(U.rows))
-            return [[*(-U.has(h) for h in sorted(copy)), *U.beyond(set(copy))] for copy in copies]
-        if claim == (trend == FALLS):  # every larger class is wrong too
+        if not (self.trend and masks):
+            is_worth_copying = self.excluded >= WITHOUT_COPIES and len(U.lines) <= FEW_CONCEPTS
+            self.excluded += 1
+            return [self._instance(masks, ALONE, self.moves() if is_worth_copying else ())]
+        if claim == (self.trend == FALLS):  # every larger class is wrong too
             for h in sorted(masks):
                 if len(masks) > 1 and wrong(masks - {h}):
                     masks.remove(h)
-            return [[-U.has(h) for h in copy] for copy in _copies(U, masks, moves(), len(masks))]
+            return [self._instance(masks, LARGER, self.moves())]
         # Every smaller class is wrong too.
-        if grow:
-            masks = grow(masks)
+        if self.grow:
+            masks = self.grow(masks)
         elif isinstance(U, Listed):
             for h in [h for h in U.members if h not in masks][:MAX_GROWTH]:
                 if wrong(masks | {h}):
                     masks.add(h)
-        return [U.beyond(set(copy)) for copy in _copies(U, masks, moves(), len(U.rows))]
+        return [self._instance(masks, SMALLER, self.moves())]
 
-    return checked(U.c, partial(literals_in, U), lemmas)
+    def _instance(self, masks: set[Mask], reach: str, moves: Sequence[Move]) -> Instance:
+        copies = _copies(self.U, masks, moves, len(masks) if reach == LARGER else len(self.U.lines))
+        return {
+            "classes": list(map(list, copies)),
+            "reach": reach,
+            "moves": [[list(move.images), move.flips] for move in moves] if len(copies) > 1 else [],
+        }
+
+    def confirm(self, claim: bool, instance: Instance, checker: Evaluator) -> None:
+        confirm_classes(instance, self.U.n, claim, self.plainly(checker), self.trend, self.moves)
+
+    def clauses(self, claim: bool, instance: Instance) -> list[list[Literal]]:
+        """For each class: the unknown one lacks a concept of it, or has one beyond it, or does one of the two."""
+        U, classes = self.U, instance["classes"]
+        if instance["reach"] == LARGER:
+            return [[-U.has(h) for h in masks] for masks in classes]
+        if instance["reach"] == SMALLER:
+            return [U.beyond(set(masks)) for masks in classes]
+        return [[*(-U.has(h) for h in sorted(masks)), *U.beyond(set(masks))] for masks in classes]
 
 
 def _copies(U: Universe, masks: set[Mask], moves: Sequence[Move], length: int) -> list[frozenset[Mask]]:

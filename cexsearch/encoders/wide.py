@@ -6,20 +6,23 @@ they might stand.
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from itertools import islice, permutations
 
+from cexsearch.check.evaluate import Evaluator
+from cexsearch.check.instances import Instance, OfClass, confirm_submatrix
 from cexsearch.encoders.circuit import Clause, Literal, Model
-from cexsearch.encoders.refinement import Truth, checked, literals_in
+from cexsearch.encoders.refinement import literals_in, with_check
 from cexsearch.encoders.universes import Matrix, Universe, bit
 from cexsearch.language.values import Concepts
-from cexsearch.model.classes import mask_of
+from cexsearch.model.classes import Concept, mask_of
 
 #: The most choices of rows on which one offending submatrix is forbidden.
 MAX_PLACEMENTS = 2_000
 
 
-def on_few_points(U: Matrix, span: int, encode: Callable[[Universe], Literal], truth: Truth) -> Literal:
+def on_few_points(U: Matrix, span: int, encode: Callable[[Universe], Literal], truth: OfClass) -> Literal:
     """A statement that holds exactly when it does of the trace on some `span` points, repeated or not, and
     that more concepts only help."""
     c = U.c
@@ -35,13 +38,26 @@ def on_few_points(U: Matrix, span: int, encode: Callable[[Universe], Literal], t
         ]
         return [[holds], *copies]
 
-    def forbid(_: bool, model: Model) -> list[list[Literal]]:
-        """For a model in which it is denied. If it holds after all, it does on a least submatrix, whose
-        columns no rows may show."""
+    return c.explain(with_check(c, partial(literals_in, U), _Submatrices(U, truth)), pick)
+
+
+@dataclass
+class _Submatrices:
+    """The check of a model in which the statement is denied."""
+
+    U: Matrix
+    truth: OfClass
+
+    def objections(self, claim: bool, model: Model) -> list[Instance]:
+        """If it holds after all, it does on a least submatrix."""
+        U = self.U
+
+        def submatrix(rows: list[int], columns: list[int]) -> list[Concept]:
+            lines = (U.lines[i][1] for i in rows)
+            return [frozenset(j for j, x in enumerate(columns) if model[bit(h, x)]) for h in lines]
 
         def offends(rows: list[int], columns: list[int]) -> bool:
-            concepts = [[j for j, x in enumerate(columns) if model[bit(U.lines[i][1], x)]] for i in rows]
-            return bool(rows and columns) and truth(Concepts(map(frozenset, concepts), len(columns)))
+            return bool(rows and columns) and self.truth(Concepts(submatrix(rows, columns), len(columns)))
 
         rows, columns = [i for i, (guard, _) in enumerate(U.lines) if model[guard]], list(range(U.n))
         if not offends(rows, columns):
@@ -54,12 +70,19 @@ def on_few_points(U: Matrix, span: int, encode: Callable[[Universe], Literal], t
         for i in rows[:]:
             if offends(fewer := [j for j in rows if j != i], columns):
                 rows = fewer
-        patterns = [[model[bit(U.lines[i][1], x)] for i in rows] for x in columns]
+        concepts = list(map(mask_of, submatrix(rows, columns)))
+        return [{"rows": rows, "points": len(columns), "concepts": concepts}]
+
+    def confirm(self, claim: bool, instance: Instance, checker: Evaluator) -> None:
+        confirm_submatrix(instance, len(self.U.lines), self.U.n, claim, self.truth.by(checker))
+
+    def clauses(self, claim: bool, instance: Instance) -> list[list[Literal]]:
+        """For each choice of rows: they do not show all the columns of the submatrix."""
+        U, rows = self.U, instance["rows"]
+        patterns = [[h >> x & 1 for h in instance["concepts"]] for x in range(instance["points"])]
         clauses = set()
         for place in (rows, *islice(permutations(range(len(U.lines)), len(rows)), MAX_PLACEMENTS)):
             order = sorted(range(len(rows)), key=place.__getitem__)
             shown = (mask_of(j for j, i in enumerate(order) if pattern[i]) for pattern in patterns)
             clauses.add(tuple(sorted(-U.column(sorted(place), q) for q in shown)))
         return [list(clause) for clause in sorted(clauses)]
-
-    return c.explain(checked(c, partial(literals_in, U), forbid), pick)

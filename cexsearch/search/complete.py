@@ -4,8 +4,9 @@ import hashlib
 from dataclasses import replace
 from functools import cached_property
 
+from cexsearch.check.instances import FalseInstance
 from cexsearch.check.lrat import BadProof, tidy
-from cexsearch.check.proofs import dimacs, label, replay_hashed
+from cexsearch.check.proofs import INSTANCE, dimacs, label, replay_hashed
 from cexsearch.encoders.circuit import Model
 from cexsearch.encoders.formula import Formula, Order, candidates
 from cexsearch.language.operators.calls import Call, Python
@@ -15,14 +16,15 @@ from cexsearch.language.operators.loops import Total
 from cexsearch.language.operators.sets import Len
 from cexsearch.language.operators.spaces import Space
 from cexsearch.language.tree import RISES, Node
-from cexsearch.model.errors import InternalError
+from cexsearch.model.errors import InternalError, Undecided
 from cexsearch.passes.bounds import SIZE, lower_bound
 from cexsearch.passes.cases import cases
 from cexsearch.passes.narrow import widen
 from cexsearch.passes.trends import trend
+from cexsearch.search.confirming import Confirmed
 from cexsearch.search.problem import Cube, Outcome, Problem, Survey
 from cexsearch.search.solving import TO_FIND, TO_REFUTE, Solving, new_setting, seeded
-from cexsearch.solve.sat import Prover
+from cexsearch.solve.sat import Prover, certify
 
 #: Conflicts spent on a case with the options that suit a witness, before those that suit a refutation.
 GLANCE = 1000
@@ -41,16 +43,37 @@ class Workspace:
         self.cases = cases(self.setting.facts, self.query, problem.n)
         self.options = TO_REFUTE | seeded(problem.seed)
         self._solvings: dict[tuple[int, Order], Solving] = {}
+        #: For each case whose proof has needed it. None once the checker could not decide an instance.
+        self._confirmed: dict[int, Confirmed | None] = {}
         self.glanced: set[int] = set()
         self._others: dict[int, Workspace] = {}
 
+    def formula(self, case: int, order: Order = "patterns") -> Formula:
+        return Formula(*self.cases[case], self.setting, order)
+
     def solving(self, case: int, order: Order = "patterns") -> Solving:
         if (case, order) not in self._solvings:
-            formula = Formula(*self.cases[case], self.setting, order)
+            formula = self.formula(case, order)
             self._solvings[case, order] = Solving(
                 formula, self.options if order else TO_FIND | seeded(self.problem.seed)
             )
         return self._solvings[case, order]
+
+    def confirmed(self, case: int) -> Confirmed | None:
+        """The case's formula as refinement has left it, built again from instances that the checker has confirmed.
+        None if there are none, or if one is past what the checker can decide."""
+        instances = self.solving(case).formula.c.instances
+        if instances and case not in self._confirmed:
+            self._confirmed[case] = Confirmed(self.formula(case).c, self.setting)
+        if confirmed := self._confirmed.get(case):
+            try:
+                for literal, instance in instances[len(confirmed.lines) :]:
+                    confirmed.add_found(literal, instance, certify)
+            except FalseInstance as error:
+                raise InternalError(f"{error}; please report this with the query") from None
+            except Undecided:
+                self._confirmed[case] = None
+        return self._confirmed.get(case)
 
     @cached_property
     def counts(self) -> bool:
@@ -142,15 +165,19 @@ def _where_to_start(formula: Formula) -> dict[str, int]:
 
 
 def _prove(space: Workspace, case: int, cube: Cube, conflicts: int | None) -> Outcome:
-    formula = space.solving(case).formula
-    clauses = tidy([*formula.c.clauses, *([literal] for literal in cube)])
+    formula, confirmed = space.solving(case).formula, space.confirmed(case)
+    c, instances = (confirmed.c, confirmed.lines) if confirmed else (formula.c, [])
+    clauses = tidy([*c.clauses, *([literal] for literal in cube)])
     prover = Prover(clauses, space.options)
     answer = prover.solve((), conflicts)
     outcome = Outcome(effort=40 * prover.conflicts + 2 * len(clauses))
+    if answer and c.needs_refinement:
+        raise InternalError("the confirmed instances do not refute a case; please report this with the query")
     if answer:
         outcome.witness = formula.decode(Model(prover.literals()))
     elif answer is False:
-        text = dimacs(clauses, [label(space.problem.about, case, len(space.cases), cube)])
+        first = label(space.problem.about, case, len(space.cases), cube)
+        text = dimacs(clauses, [first, *(INSTANCE + line for line in instances)])
         with prover.proof() as proof:
             try:
                 hashes = {"cnf": hashlib.sha256(text).hexdigest(), "lrat": replay_hashed(clauses, proof)}
@@ -159,10 +186,14 @@ def _prove(space: Workspace, case: int, cube: Cube, conflicts: int | None) -> Ou
             if space.problem.keep_proofs:
                 proof.seek(0)
                 outcome.files = text, proof.read()
-        outcome.closed, outcome.record = (
-            True,
-            {"cube": list(cube), **hashes, "refinement_clauses": formula.c.lemmas},
-        )
+        given = 0 if confirmed else c.lemmas
+        outcome.closed = True
+        outcome.record = {
+            "cube": list(cube),
+            **hashes,
+            "refinement_clauses": given,
+            "instances": len(instances),
+        }
     return outcome
 
 

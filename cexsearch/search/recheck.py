@@ -6,10 +6,10 @@ from typing import Any
 
 from cexsearch.check.averages import check_certificate
 from cexsearch.check.claims import No, Refuted, context_of
+from cexsearch.check.instances import FalseInstance
 from cexsearch.check.lrat import BadProof
 from cexsearch.check.proofs import Opened, OtherFormula, check_refutation, count_given, kept_formula
 from cexsearch.check.results import MALFORMED
-from cexsearch.encoders.formula import Formula
 from cexsearch.infinite.grammar import Grammar
 from cexsearch.language.limits import least_points
 from cexsearch.language.needs import gain_of
@@ -17,6 +17,7 @@ from cexsearch.language.parse import parse_objective, parse_query
 from cexsearch.model.errors import InputError, Undecided
 from cexsearch.model.results import Result
 from cexsearch.search.complete import Workspace
+from cexsearch.search.confirming import Confirmed
 from cexsearch.search.defined import check_size
 from cexsearch.search.find import Search
 from cexsearch.search.prepared import prepare
@@ -25,8 +26,9 @@ from cexsearch.workers.crew import Crew
 
 
 def replay(result: Result, no: No, record: Any, opened: Opened) -> int | None:
-    """Runs in a worker. Raises `Refuted` unless the proofs refute the kept formulas. Gives the most refinement
-    clauses that one of those holds, or None if they are not the formulas of the query."""
+    """Runs in a worker. Raises `Refuted` unless the proofs refute the kept formulas, and `FalseInstance` if the
+    checker rejects an instance. Gives the most clauses with no instance that one of the formulas holds, or None if
+    they are not those of the query."""
     if isinstance(record, dict) and "linear" in record:
         return _replay_linear(result, no, record["linear"])
     try:
@@ -37,6 +39,8 @@ def replay(result: Result, no: No, record: Any, opened: Opened) -> int | None:
         raise Refuted(f"the saved proofs are malformed or incomplete: {error}") from None
     try:
         return _compare(_problem(result, no), record["cases"], opened)
+    except FalseInstance:
+        raise
     except (InputError, OtherFormula):
         return None
     except ImportError as error:  # a name on a fixed class is evaluated while encoding
@@ -73,15 +77,29 @@ def _compare(problem: Problem, cases: Any, opened: Opened) -> int:
     space, most = Workspace(problem), 0
     if len(cases) != len(space.cases):
         raise OtherFormula
-    for case, parts in zip(space.cases, cases, strict=True):
-        circuit = Formula(*case, space.setting).c
-        for part in parts:
-            _, kept = kept_formula(part, opened)
-            given = count_given(kept, [*circuit.clauses, *([literal] for literal in part["cube"])])
-            if given and not (circuit.needs_refinement and part.get("refinement_clauses")):
+    for case, parts in enumerate(cases):
+        rebuilt = Confirmed(space.formula(case).c, space.setting)
+        for part in _in_order_of_growth(parts, opened):
+            _, instances, kept = kept_formula(part, opened)
+            if instances[: len(rebuilt.lines)] != rebuilt.lines:
+                rebuilt = Confirmed(space.formula(case).c, space.setting)
+            for line in instances[len(rebuilt.lines) :]:
+                rebuilt.add_kept(line)
+            given = count_given(kept, [*rebuilt.c.clauses, *([literal] for literal in part["cube"])])
+            if given and not (rebuilt.c.needs_refinement and part.get("refinement_clauses")):
                 raise OtherFormula
             most = max(most, given)
     return most
+
+
+def _in_order_of_growth(parts: list[Any], opened: Opened) -> list[Any]:
+    """Each cube of one worker has the instances of the last, and more. In this order none is confirmed twice."""
+
+    def history(part: Any) -> list[int]:
+        return list(map(hash, kept_formula(part, opened).instances))
+
+    has_instances = any(part.get("instances") for part in parts)
+    return sorted(parts, key=history) if has_instances and len(parts) > 1 else parts
 
 
 def search_again(result: Result, no: No, crew: Crew) -> Result:

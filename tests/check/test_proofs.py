@@ -123,11 +123,6 @@ def test_a_result_stands_alone_and_verifies_with_no_solver(tmp_path, monkeypatch
     assert cex.load("out/a.json") == result.witness
 
 
-def test_refinement_clauses_are_owned_up_to():
-    result = cex.find("nctd > vc", 4, proof=True)
-    assert result.proof == "checked" and "refinement clauses" in result.rests_on[0]
-
-
 def test_mangled_results_are_refused_or_judged(proved):
     rng, original = random.Random(0), proved.read_text()
     for _ in range(300):
