@@ -23,8 +23,11 @@ _FRILLS = re.compile(
 _VALUES = {"0*Z(2)": "0", "Z(2)^0": "1", "np.True_": "1", "np.False_": "0"}
 
 
-def read(lines: list[str], first_line: int = 1) -> Listing | None:
-    """The rows, if all that stands below any titles is lists in brackets and their names."""
+def read(lines: list[str], first_line: int = 1, with_edges: bool = True) -> Listing | None:
+    """The rows, if all that stands below any titles is lists in brackets and their names.
+
+    Without edges, `(0, 1, None)` is a row of three.
+    """
     if not any(map(_ANY_BRACKET.search, lines)):
         return None
     text = _FRILLS.sub(line_breaks, "\n".join(lines))
@@ -44,7 +47,7 @@ def read(lines: list[str], first_line: int = 1) -> Listing | None:
     named = _named_groups(parse(body, first_line + start))
     if named is None:
         return None
-    return _listing(named, tuple(titles))
+    return _listing(named, tuple(titles), with_edges)
 
 
 def _named_groups(tokens: list[Token]) -> list[tuple[str, Group]] | None:
@@ -86,17 +89,17 @@ def _is_nested(group: Group) -> bool:
     return bool(group.items) and isinstance(group.items[0], Group)
 
 
-def _listing(named: list[tuple[str, Group]], titles: tuple[int, ...]) -> Listing:
+def _listing(named: list[tuple[str, Group]], titles: tuple[int, ...], with_edges: bool) -> Listing:
     outer = named[0][1]
     if len(named) == 1 and _is_nested(outer):
         groups = [item for item in outer.items if isinstance(item, Group)]
         if len(groups) < len(outer.items):
             raise fault(outer.line, "this list holds both lists and single entries")
-        return _of_groups(groups)._replace(names=outer.keys or None, is_dict=bool(outer.keys))
+        return _of_groups(groups, with_edges)._replace(names=outer.keys or None, is_dict=bool(outer.keys))
     for _, group in named:
         if _is_nested(group):
             raise fault(group.line, "a list of lists must be the only list in its file")
-    listing = _of_groups([group for _, group in named])
+    listing = _of_groups([group for _, group in named], with_edges)
     if len(named) == 1:
         listing = listing._replace(is_flat=True, is_wrapped=outer.is_wrapped)
     names = [name for name, _ in named]
@@ -108,8 +111,8 @@ def _listing(named: list[tuple[str, Group]], titles: tuple[int, ...]) -> Listing
     return listing._replace(titles=titles)
 
 
-def _of_groups(groups: list[Group]) -> Listing:
-    are_edges = all(group.is_edge or _has_attributes(group) for group in groups)
+def _of_groups(groups: list[Group], with_edges: bool) -> Listing:
+    are_edges = with_edges and all(group.is_edge or _has_attributes(group) for group in groups)
     rows: list[Row] = []
     for group in groups:
         items = group.items[:2] if are_edges and _has_attributes(group) else group.items

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
@@ -140,7 +141,12 @@ def are_names(cells: list[str], spelling: Spelling) -> bool:
     return len(set(cells)) == 1 and (len(cells) == 1 or not cells[0].isdigit())
 
 
-def separator(lines: list[str], usual: str) -> str:
+def is_binary_value(cell: str) -> bool:
+    """Or a whole row of them, in one string."""
+    return bool(symbol(cell) or BITS.fullmatch(cell) or SIGNS.fullmatch(cell))
+
+
+def separator(lines: list[str], usual: str, is_value: Callable[[str], bool]) -> str:
     """The separator that finds the most values. `usual` is for a file of one column."""
     sample = [line[:10_000] for line in lines[-SAMPLE:]]
 
@@ -152,14 +158,13 @@ def separator(lines: list[str], usual: str) -> str:
         return found
 
     def score(candidate: str) -> int:
-        cells = cells_under(candidate)
-        return sum(bool(symbol(cell) or BITS.fullmatch(cell) or SIGNS.fullmatch(cell)) for cell in cells)
+        return sum(map(is_value, cells_under(candidate)))
 
     present = [candidate for candidate in "\t;,|" if any(candidate in line for line in sample)]
     if 2 * sum("\t" in line for line in sample) > len(sample) and score("\t"):
         # Beside tabs a space is part of a name, like "h 1", unless it stands between values.
         phrases = (cell.split() for cell in cells_under("\t") if " " in cell)
-        if not any(symbol(words[-1]) and symbol(words[-2]) for words in phrases):
+        if not any(is_value(words[-1]) and is_value(words[-2]) for words in phrases):
             return max(present, key=score)
     return max([*present, usual, SPACES], key=score)
 

@@ -8,11 +8,11 @@ import zlib
 from pathlib import Path
 
 from cexsearch.files import arrays, graphs, limits, witnesses
-from cexsearch.files.rows import SPACES, fault
+from cexsearch.files.rows import SPACES, fault, flags
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError
 from cexsearch.model.family import Family
-from cexsearch.model.words import FiniteClass, as_kind, kind_of
+from cexsearch.model.words import BINARY, FiniteClass, Kind, WordClass, as_kind, kind_of
 
 FORMATS = ("matrix", "sets", "edges", "masks")
 #: The problem that the header of a graph names, for the extensions that call for one.
@@ -48,15 +48,46 @@ class _File:
         if (format, self.extension) == ("matrix", ".npy"):
             self.format = "npy"
 
-    def read(self, data: bytes) -> ConceptClass | Family:
+    def read(self, data: bytes, kind: Kind) -> FiniteClass | Family:
+        """JSON says its own kind, and sets, edges and masks are binary."""
         if self.format == "npy":
-            return arrays.read(data)
+            return arrays.read(data, kind)
         if self.format is None and b"\0" in data:
             raise _unknown_extension()
         text = _text(data)
         if self.format == "json" and witnesses.is_witness(text):
             return witnesses.read(text)
         limits.LINES.check(text.count("\n"))
+        if self.chosen not in (None, "matrix"):
+            return self._binary(text)
+        if self.format in ("edges", "masks"):
+            if not kind.is_binary:
+                raise InputError(
+                    f"its extension says {self.format}, and {flags(kind)} a matrix of labels; choose with --format"
+                )
+            return self._binary(text)
+        if not kind.is_binary:
+            from cexsearch.files import words
+
+            return words.read(text, kind, self.separator)
+        try:
+            H = self._binary(text)
+        except InputError as error:
+            raise InputError("; ".join([str(error), *self._advice(text)])) from None
+        if "*" in text and (advice := self._advice(text, only_partial=True)):
+            raise InputError(f"a * could be undefined, or a name or title to be deleted; {advice[0]}")
+        return H
+
+    def _advice(self, text: str, only_partial: bool = False) -> list[str]:
+        """The options under which the text is a matrix of labels, if there are any."""
+        from cexsearch.files import words
+
+        kind = words.least_kind(text, self.separator) or BINARY
+        if kind.is_binary or (only_partial and not kind.partial):
+            return []
+        return [f"if it is a matrix of labels, use {flags(kind)}"]
+
+    def _binary(self, text: str) -> FiniteClass | Family:
         if self.format == "edges" and (graph := graphs.read_plain(text)):
             return graph
         from cexsearch.files import formats
@@ -70,12 +101,12 @@ class _File:
             raise InputError("no tabular, matrix or list of sets stands here on its own")
         raise _unknown_extension()
 
-    def write(self, H: ConceptClass) -> bytes:
+    def write(self, H: FiniteClass) -> bytes:
         if self.format == "npy":
             return arrays.write(H)
         return self._written(H).encode(errors="replace")
 
-    def _written(self, H: ConceptClass) -> str:
+    def _written(self, H: FiniteClass) -> str:
         from cexsearch.files import dimacs, masks, matrix, sets
         from cexsearch.show import latex
 
@@ -83,15 +114,18 @@ class _File:
             raise _unknown_extension()
         if self.format == "matrix":
             return matrix.write(H, self.separator)
+        if self.format == "json":
+            return witnesses.write(H)
+        if self.format == "latex":
+            return latex.table(H)
+        if isinstance(H, WordClass):
+            raise InputError(
+                f"the format `{self.format}` holds sets of points, and not {H.kind}; "
+                "use .txt, .csv, .tsv, .json, .npy or .tex"
+            )
         if self.format == "edges" and self.extension in _PROBLEMS:
             return dimacs.write(H, _PROBLEMS[self.extension])
-        writers = {
-            "json": witnesses.write,
-            "sets": sets.write,
-            "edges": graphs.write,
-            "masks": masks.write,
-            "latex": latex.table,
-        }
+        writers = {"sets": sets.write, "edges": graphs.write, "masks": masks.write}
         return writers[self.format](H)
 
 
@@ -121,8 +155,14 @@ def load(
     gc.disable()  # millions of small lists and no cycles: looking for them would take most of the time
     try:
         file = _File(path, format)
-        H = file.read(_bytes(path, file.gzipped))
-        return H if isinstance(H, Family) else as_kind(H, kind)
+        H = file.read(_bytes(path, file.gzipped), kind)
+        if isinstance(H, Family):
+            if not kind.is_binary:
+                raise InputError(f"it holds a family, which is binary; leave out {flags(kind)}")
+            return H
+        if labels is None and isinstance(H, WordClass):
+            kind = Kind(H.labels, H.partial or partial)
+        return as_kind(H, kind)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     finally:
@@ -140,7 +180,7 @@ def _bytes(path: str | os.PathLike[str], gzipped: bool) -> bytes:
     return data
 
 
-def content(H: ConceptClass | Family, path: str | os.PathLike[str], format: str | None = None) -> bytes:
+def content(H: FiniteClass | Family, path: str | os.PathLike[str], format: str | None = None) -> bytes:
     """What a file of this name must hold for `load` to give the class back, or a LaTeX table (`.tex`)."""
     try:
         file = _File(path, format)
@@ -150,21 +190,23 @@ def content(H: ConceptClass | Family, path: str | os.PathLike[str], format: str 
     return gzip.compress(data, mtime=0) if file.gzipped else data
 
 
-def _content(H: ConceptClass | Family, file: _File) -> bytes:
+def _content(H: FiniteClass | Family, file: _File) -> bytes:
     if isinstance(H, Family):
         if file.format != "json":
             raise InputError("only .json can hold a family; for other formats truncate it first")
         return witnesses.write(H).encode()
+    H = as_kind(H)
     data = file.write(H)
     if file.format == "latex":
         return data
     limits.BYTES.check(len(data))
     try:
-        if file.read(data) == H:
+        if file.read(data, H.kind if isinstance(H, WordClass) else BINARY) == H:
             return data
     except InputError:
         if not (H.point_names or H.concept_names):
             raise
     if H.point_names or H.concept_names:  # names that would be misread, or would reorder the points
-        return _content(ConceptClass(H, H.points), file)
+        unnamed = WordClass(H, *H.kind) if isinstance(H, WordClass) else ConceptClass(H, H.points)
+        return _content(unnamed, file)
     raise InputError("this format would not give the same class back; use .json")

@@ -1,17 +1,28 @@
 """A class as a 0/1 matrix in text: one concept a row, and point 0 leftmost."""
 
-import csv
-import io
 import re
 from collections import Counter
+from collections.abc import Callable
 from itertools import compress
 
 from cexsearch.files import limits
-from cexsearch.files.cells import BITS, SAMPLE, SIGNS, guarded, separator, symbol, unguarded
+from cexsearch.files.cells import (
+    BITS,
+    SAMPLE,
+    SIGNS,
+    counts_up,
+    guarded,
+    is_binary_value,
+    separator,
+    symbol,
+    unguarded,
+)
 from cexsearch.files.rows import COMMENT, SPACES, Listing, Row, fault, lines_of, quoted, split, trimmed
 from cexsearch.files.tables import Table
 from cexsearch.model.classes import MAX_POINTS, ConceptClass
 from cexsearch.model.errors import InputError
+from cexsearch.model.words import FiniteClass
+from cexsearch.show.text import label_text
 
 _NUMBER_SIGN = ("#,", "#;", "#\t")  # the corner of a header, and no comment
 _RULE = re.compile(r"(?=.*(?:--|==|:-|-:))[-=+|: ]*")  # under the header of a table drawn with bars
@@ -19,46 +30,66 @@ _AS_BITS = str.maketrans("+Tt-−Ff", "1110000")
 
 
 def read(text: str, usual_separator: str = SPACES) -> ConceptClass:
-    lines = lines_of(text)
-    comments = {
-        i: line for i, line in enumerate(lines, 1) if COMMENT.match(line) and line[:2] not in _NUMBER_SIGN
-    }
-    for i in comments:
-        lines[i - 1] = ""
-    between = separator([line for line in lines if line.strip()], usual_separator)
-    skipped = set(comments)
-    if between == SPACES:
-        lines = [line if '"' in line else line.partition(" #")[0] for line in lines]
-    elif between == "|":
-        skipped |= {i for i, line in enumerate(lines, 1) if _RULE.fullmatch(line)}
-        lines = _unframed(lines, skipped)
-    rows = [row for row in split(lines, between) if row[0] not in skipped]
+    rows, between, comments = separated(text, usual_separator, is_binary_value)
     if strings := _strings(rows):
         H = _bit_strings(strings)
     else:
         table = Table(rows, spaced=between == SPACES)
         table.check_numbering()
         H = _of_table(table)
-
-    for line, comment in comments.items() if H.concept_names else ():
-        rest = comment.split(None if between == SPACES else between)[1:]
-        if len(rest) == H.points and all(symbol(cell.strip()) or not cell for cell in rest):
-            raise fault(line, "this could be a comment or a named concept; delete it, or remove the #")
+    if H.concept_names:
+        check_comments(comments, between, H.points, symbol)
     return H
+
+
+def separated(
+    text: str, usual_separator: str, is_value: Callable[[str], bool]
+) -> tuple[list[Row], str, dict[int, str]]:
+    """The rows, their separator, and the comments by their lines."""
+    lines = lines_of(text)
+    comments = {
+        i: line for i, line in enumerate(lines, 1) if COMMENT.match(line) and line[:2] not in _NUMBER_SIGN
+    }
+    for i in comments:
+        lines[i - 1] = ""
+    between = separator([line for line in lines if line.strip()], usual_separator, is_value)
+    skipped = set(comments)
+    if between == SPACES:
+        lines = [line if '"' in line else line.partition(" #")[0] for line in lines]
+    elif between == "|":
+        skipped |= {i for i, line in enumerate(lines, 1) if _RULE.fullmatch(line)}
+        lines = _unframed(lines, skipped)
+    return [row for row in split(lines, between) if row[0] not in skipped], between, comments
+
+
+def check_comments(
+    comments: dict[int, str], between: str, points: int, is_value: Callable[[str], object]
+) -> None:
+    """Among named rows, `#1` could be a name."""
+    for line, comment in comments.items():
+        rest = comment.split(None if between == SPACES else between)[1:]
+        if len(rest) == points and all(is_value(cell.strip()) or not cell for cell in rest):
+            raise fault(line, "this could be a comment or a named concept; delete it, or remove the #")
+
+
+def check_listing(listing: Listing) -> None:
+    """Refuse lists that are not plainly the rows of a matrix."""
+    line, _ = listing.rows[0]
+    if listing.is_dict:
+        raise fault(line, "a dict could hold the rows of a matrix or its columns; write a list of rows")
+    if listing.is_wrapped:
+        raise fault(line, "this list could be one row or several; put each row in brackets of its own")
+    for line, cells in listing.rows:
+        if not cells:
+            raise fault(line, "an empty list, but a matrix needs a cell for each point")
 
 
 def of_listing(listing: Listing) -> ConceptClass:
     line, first = listing.rows[0]
-    if listing.is_dict:
-        raise fault(line, "a dict could hold the rows of a matrix or its columns; write a list of rows")
     if listing.is_flat and first and all(map(BITS.fullmatch, first)):
         return _bit_strings([(line, [cell]) for cell in first])
-    if listing.is_wrapped:
-        raise fault(line, "this list could be one row or several; put each row in brackets of its own")
+    check_listing(listing)
     rows = listing.rows
-    for line, cells in rows:
-        if not cells:
-            raise fault(line, "an empty list, but a matrix needs a cell for each point")
     if listing.names:
         rows = [(line, [name, *cells]) for name, (line, cells) in zip(listing.names, rows, strict=True)]
     if strings := _strings(rows):
@@ -160,22 +191,23 @@ def _bit_strings(rows: list[Row]) -> ConceptClass:
     )
 
 
-def write(H: ConceptClass, between: str = SPACES) -> str:
-    """The matrix, with the class's names. With neither names nor a separator, as bit strings."""
+def write(H: FiniteClass, between: str = SPACES) -> str:
+    """The matrix, with the class's names. A binary one with neither names nor a separator is bit strings."""
     limits.CELLS.check(len(H) * H.points)
-    rows = [[int(x in h) for x in range(H.points)] for h in H]
-    named = H.point_names or H.concept_names
+    rows = [list(map(label_text, word)) for word in H.words]
+    is_binary, named = isinstance(H, ConceptClass), H.point_names or H.concept_names
     if between == SPACES and not named:
-        return "".join("".join(map(str, row)) + "\n" for row in rows)
-    text = io.StringIO()
-    writer = csv.writer(
-        text, delimiter=between.replace(SPACES, "\t"), lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC
-    )
-    header = [guarded(name) for name in H.point_names or [f"x{x}" for x in range(H.points)]]
+        between = "" if is_binary else " "
+        return "".join(between.join(row) + "\n" for row in rows)
+    header = [_quoted_name(name) for name in H.point_names or [f"x{x}" for x in range(H.points)]]
+    has_two_readings = min(len(H), H.points) <= 2 if is_binary else counts_up(rows[0])
     if H.concept_names:
-        writer.writerow(["concept", *header])
-        writer.writerows([guarded(name), *row] for name, row in zip(H.concept_names, rows, strict=True))
-    else:
-        small = min(len(H), H.points) <= 2  # without a header it could be read two ways
-        writer.writerows([header, *rows] if named or small else rows)
-    return text.getvalue()
+        rows = [[_quoted_name(name), *row] for name, row in zip(H.concept_names, rows, strict=True)]
+        rows.insert(0, [_quoted_name("concept"), *header])
+    elif named or has_two_readings:
+        rows.insert(0, header)
+    return "".join(between.replace(SPACES, "\t").join(row) + "\n" for row in rows)
+
+
+def _quoted_name(name: str) -> str:
+    return '"' + guarded(name).replace('"', '""') + '"'

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from cexsearch.files import limits
 from cexsearch.model.errors import InputError
+from cexsearch.model.words import Kind
 
 Row = tuple[int, list[str]]  # a line number, and the cells on that line
 
@@ -29,6 +30,12 @@ class Listing(NamedTuple):
 
 def fault(line: int, cause: str) -> InputError:
     return InputError(f"line {line}: {cause}")
+
+
+def flags(kind: Kind) -> str:
+    """The options that name it, for a refusal."""
+    named = [] if kind.labels == 2 else [f"--labels {kind.labels}"]
+    return " ".join([*named, "--partial"] if kind.partial else named) or "--labels 2"
 
 
 def quoted(cell: str) -> str:

@@ -4,11 +4,11 @@ import os
 
 from cexsearch.files import replacing
 from cexsearch.files.classes import content
-from cexsearch.model.classes import ConceptClass
 from cexsearch.model.family import Family
+from cexsearch.model.words import FiniteClass
 
 
-def save(H: ConceptClass | Family, path: str | os.PathLike[str], format: str | None = None) -> None:
+def save(H: FiniteClass | Family, path: str | os.PathLike[str], format: str | None = None) -> None:
     """Write a class so that `load` gives it back, or as a LaTeX table (`.tex`). Otherwise refuse.
 
     A different file of that name is kept beside it.

@@ -210,9 +210,13 @@ def class_from_json(data: Any, kind: Kind = BINARY) -> FiniteClass | Family:
     if "concepts" not in data:
         return H
     binary = ConceptClass(data["concepts"], data["points"])
-    if H.labels != 2 or H.members != set(binary.words):
-        raise InputError('the "words" and the "concepts" are not the same class')
+    check_one_class(binary, H)
     return binary
+
+
+def check_one_class(concepts: ConceptClass, words: WordClass) -> None:
+    if words.labels != 2 or words.members != set(concepts.words):
+        raise InputError('the "words" and the "concepts" are not the same class')
 
 
 def _witness_from_json(data: Any, kind: Kind) -> FiniteClass | Family:

@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
-from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError
+from cexsearch.model.words import FiniteClass
 from cexsearch.show.latex_characters import ACCENTS, CHARACTERS, SCRIPTS
 
 MAX_CELLS = 1_000_000
@@ -37,7 +37,7 @@ def _character(c: str) -> str:
     return rf"\texttt{{[U+{ord(c):04X}]}}"
 
 
-def table(H: ConceptClass) -> str:
+def table(H: FiniteClass) -> str:
     """A `tabular` with a row for each concept and a column for each point. It needs no package."""
     if len(H) * H.points > MAX_CELLS:
         raise InputError(
@@ -45,7 +45,10 @@ def table(H: ConceptClass) -> str:
         )
     points = map(escape, H.point_names) if H.point_names else (f"$x_{{{x}}}$" for x in range(H.points))
     names = map(escape, H.concept_names) if H.concept_names else (f"$h_{{{i}}}$" for i in range(len(H)))
-    rows = [[name, *("01"[x in h] for x in range(H.points))] for name, h in zip(names, H, strict=True)]
+    rows = [
+        [name, *("$*$" if y is None else str(y) for y in word)]
+        for name, word in zip(names, H.words, strict=True)
+    ]
     return tabular(f"l|*{{{H.points}}}{{c}}", [["", *points], *rows])
 
 
