@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 import cexsearch
 from cexsearch.api import options
 from cexsearch.api.names import Definitions, Files, Names
-from cexsearch.check.claims import claims
+from cexsearch.check.claims import claims, takes_clauses_as_given
 from cexsearch.infinite.grammar import Grammar
 from cexsearch.language.limits import least_points, not_for_families
 from cexsearch.language.operators.logic import Not
@@ -217,6 +217,10 @@ def _note_proofs(result: Result) -> None:
         result.notes.append(
             "Not marked as proved: branch and bound settled part of this, and gives no proof. The search for one with"
             " the SAT solver did not finish; with a timeout, it goes on for most of that."
+        )
+    elif takes_clauses_as_given(result):
+        result.notes.append(
+            "Not marked as proved: the statement behind a refinement clause is past what the checker can decide."
         )
     elif result.status != "unknown" or result.none_on:
         result.proof = "checked"

@@ -5,17 +5,18 @@ from functools import partial
 from itertools import combinations
 from math import ceil, comb, floor, isqrt
 
-from cexsearch.check.plain.covering import thin_list, thinnest_mixture
-from cexsearch.encoders.circuit import FALSE, TRUE, Literal, Model
-from cexsearch.encoders.refinement import checked, literals_in, oracle
+from cexsearch.check.plain.covering import thin_list
+from cexsearch.encoders.circuit import FALSE, TRUE, Literal
+from cexsearch.encoders.refinement import oracle
 from cexsearch.encoders.sets import combine, inhabited, intersections, listed
 from cexsearch.encoders.setting import Override
 from cexsearch.encoders.universes import Listed, Mask, Universe
 from cexsearch.language.operators.sets import Intersection
 from cexsearch.language.tree import RISES
 from cexsearch.language.values import Concepts
-from cexsearch.model.classes import Concept, mask_of, points_of
+from cexsearch.model.classes import mask_of
 from cexsearch.tuned.sharing import shared
+from cexsearch.tuned.thinness import Thinness, exterior_parts
 
 
 @shared
@@ -84,40 +85,8 @@ def _mass_below(universe: Universe, eta: Fraction, *, strictly: bool) -> Literal
     if necessary == ees(universe):  # which is sufficient
         return necessary
     U = listed(universe)
-    thin = {
-        S: checked(U.c, partial(literals_in, U), partial(_thin_lemma, U, S, eta, strictly))
-        for S, _ in _gaps(U)
-    }
+    thin = {S: Thinness(U, S, eta, strictly).literal() for S, _ in _gaps(U)}
     return U.c.all([necessary, U.c.every([-gap, thin[S]] for S, gap in _gaps(U))])
-
-
-def _exterior_parts(S: Mask, masks: list[Mask]) -> list[Concept]:
-    """What the concepts that contain S hold besides."""
-    return [frozenset(points_of(h ^ S)) for h in masks if h & S == S]
-
-
-def _thin_lemma(
-    U: Listed, S: Mask, eta: Fraction, strictly: bool, claim: bool, model: Model
-) -> list[list[Literal]]:
-    """The claim is that some distribution on the concepts that contain S is thin enough outside S."""
-
-    def thin(mass: Fraction | int) -> bool:
-        return mass < eta if strictly else mass <= eta
-
-    if model[U.member(S)]:
-        return [] if claim else [[-U.member(S)]]
-    if not (parts := _exterior_parts(S, U.decode(model))):
-        return [[U.seen(S, S)]] if claim else []
-    mixture = thinnest_mixture(parts)
-    if thin(mixture.mass) == claim:
-        return []
-    if claim:  # it needs a concept that is light under these weights
-        weight = {
-            h: sum(mixture.weights.get(x, 0) for x in points_of(h ^ S)) for h in U.members if h & S == S
-        }
-        return [[U.member(h) for h in weight if thin(weight[h])]]
-    # It must lose a concept of this distribution, and every smaller one that could take its place.
-    return [[-U.seen(U.full ^ mask_of(part), S) for part in mixture.chances]]
 
 
 def ues(universe: Universe, eta: Fraction | None = None, M: int = 1) -> Literal:
@@ -133,7 +102,7 @@ def ues(universe: Universe, eta: Fraction | None = None, M: int = 1) -> Literal:
 
     def has_list(H: Concepts, S: Mask) -> bool:
         masks = sorted(map(mask_of, H))
-        return S in masks or (bool(masks) and thin_list(_exterior_parts(S, masks), M, cap) is not None)
+        return S in masks or (bool(masks) and thin_list(exterior_parts(S, masks), M, cap) is not None)
 
     def above(S: Mask) -> Listed:
         return Listed(U.c, U.n, {h: member for member, h in U.rows if h & S == S}, U.limit)
