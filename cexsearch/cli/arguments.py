@@ -48,7 +48,7 @@ def parser() -> ArgumentParser:
         ("find", "QUERY", "search for a class that satisfies a query"),
         ("refute", "CLAIM", "search for a class on which a claim is false"),
     ):
-        sub = command(name, "searching:find", purpose, "names", "timeout", "jobs", "json")
+        sub = command(name, "searching:find", purpose, "kind", "names", "timeout", "jobs", "json")
         sub.add_argument("query", metavar=subject)
         _search_flags(sub)
 
@@ -63,6 +63,8 @@ def parser() -> ArgumentParser:
     )
     sub.add_argument("query", metavar="QUERY")
     sub.add_argument("--points", required=True, metavar="A..B")
+    sub.add_argument("--labels", metavar="K|A..B", help="classes with so many labels (2); a column for each")
+    _partial(sub)
     _objective_flags(sub)
     sub.add_argument(
         "--sweep", action="append", default=[], metavar="NAME=A..B", help="a column for each value of a name"
@@ -75,7 +77,14 @@ def parser() -> ArgumentParser:
     _hints(sub)
 
     sub = command(
-        "compare", "campaigns:compare", "which numbers are at most which", "names", "timeout", "jobs", "json"
+        "compare",
+        "campaigns:compare",
+        "which numbers are at most which",
+        "kind",
+        "names",
+        "timeout",
+        "jobs",
+        "json",
     )
     sub.add_argument("expressions", nargs="+", metavar="EXPR", help="one alone is compared with the library")
     sub.add_argument("--where", metavar="QUERY", help="only on the classes that satisfy this")
@@ -87,6 +96,7 @@ def parser() -> ArgumentParser:
         "enumerate",
         "searching:enumerate_classes",
         "list or count the classes that satisfy a query",
+        "kind",
         "names",
         "timeout",
         "json",
@@ -103,6 +113,7 @@ def parser() -> ArgumentParser:
         "inspecting:analyze",
         "the values of expressions on a class",
         "class",
+        "kind",
         "names",
         "timeout",
         "json",
@@ -111,8 +122,19 @@ def parser() -> ArgumentParser:
         "expressions", nargs="*", metavar="EXPR", help="by default, every value that comes quickly"
     )
 
-    sub = command("convert", "converting:convert", "write a class to a file, or as a LaTeX table", "class")
+    sub = command(
+        "convert",
+        "converting:convert",
+        "write a class to a file, or as a LaTeX table, or draw it",
+        "class",
+        "kind",
+    )
     sub.add_argument("file", metavar="FILE", help="its extension chooses the format")
+    sub.add_argument(
+        "--figure",
+        choices=("matrix", "graph", "tree"),
+        help="for .svg, .tikz and .dot: the matrix, the one-inclusion graph (the default for .dot) or a shattered tree",
+    )
 
     sub = command("verify", "inspecting:verify", "check saved results again", "timeout", "json")
     sub.add_argument("paths", nargs="+", metavar="PATH", help="result files, or folders of them")
@@ -129,7 +151,12 @@ def parser() -> ArgumentParser:
     sub.add_argument("--out", metavar="FILE", help="(DIR/report.html)")
 
     sub = command(
-        "export", "searching:export", "print a query as a formula for an outside solver", "names", "timeout"
+        "export",
+        "searching:export",
+        "print a query as a formula for an outside solver",
+        "kind",
+        "names",
+        "timeout",
     )
     sub.add_argument("query", metavar="QUERY")
     sub.add_argument("--points", required=True, metavar="N")
@@ -150,7 +177,7 @@ def parser() -> ArgumentParser:
     sub.add_argument("--plot", metavar="FILE", help="draw the error curves")
     sub.add_argument("--seed", type=int, default=0, metavar="N")
 
-    sub = command("properties", "inspecting:properties", "every name, with its definition", "json")
+    sub = command("properties", "inspecting:properties", "every name, with its definition", "kind", "json")
     sub.add_argument(
         "words", nargs="*", metavar="WORD", help="only those with it in their name, definition or topic"
     )
@@ -204,6 +231,15 @@ def _names(sub: ArgumentParser) -> None:
     sub.add_argument("--param", action="append", default=[], metavar="NAME=NUMBER")
 
 
+def _kind(sub: ArgumentParser) -> None:
+    sub.add_argument("--labels", type=int, metavar="K", help="classes with the labels 0..K-1 (2)")
+    _partial(sub)
+
+
+def _partial(sub: ArgumentParser) -> None:
+    sub.add_argument("--partial", action="store_true", help="classes whose words may be undefined at a point")
+
+
 def _class(sub: ArgumentParser) -> None:
     sub.add_argument(
         "subject", metavar="CLASS", help='a file, or an expression such as "{{0}, {0, 1}}" or warmuth'
@@ -217,6 +253,7 @@ def _jobs(sub: ArgumentParser) -> None:
 
 
 _SHARED: dict[str, Callable[[ArgumentParser], object]] = {
+    "kind": _kind,
     "names": _names,
     "class": _class,
     "jobs": _jobs,

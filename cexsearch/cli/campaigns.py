@@ -34,7 +34,7 @@ def _value(word: str) -> int | str:
 
 
 def _carry_out(args: Namespace, call: Callable[..., Any], *words: str, **choices: Any) -> int:
-    choices |= {name: getattr(args, name) for name in PASSED_ON} | terminal.names(args)
+    choices |= {name: getattr(args, name) for name in PASSED_ON} | terminal.names(args) | terminal.kind(args)
     choices["keep_proofs"] = not args.no_proof_files
     try:
         with terminal.progress() as progress:

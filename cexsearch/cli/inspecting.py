@@ -11,7 +11,7 @@ from cexsearch.show.text import printable
 
 
 def analyze(args: Namespace) -> int:
-    choices = {"format": args.format, "timeout": args.timeout, **terminal.names(args)}
+    choices = {"format": args.format, "timeout": args.timeout, **terminal.names(args), **terminal.kind(args)}
     try:
         with terminal.reading(args, {"values": dict.fromkeys(args.expressions)}) as progress:
             analysis = cexsearch.analyze(args.subject, *args.expressions, progress=progress, **choices)

@@ -3,6 +3,7 @@
 import json
 import sys
 from argparse import Namespace
+from operator import methodcaller
 from pathlib import Path
 
 import cexsearch
@@ -12,7 +13,7 @@ from cexsearch.cli.status import DECIDED, FAILED, INTERRUPTED, UNKNOWN
 from cexsearch.cli.streams import note
 from cexsearch.infinite.grammar import Grammar
 from cexsearch.model.errors import InputError, Interrupted, NotSaved, Undecided
-from cexsearch.model.results import Result
+from cexsearch.model.results import Result, with_words
 from cexsearch.show import text
 from cexsearch.solve.answers import read_model
 
@@ -33,14 +34,14 @@ PASSED_ON = (
 
 def find(args: Namespace) -> int:
     grammar = Grammar(**{name: value for name in GRAMMAR if (value := getattr(args, name)) is not None})
-    choices = {name: getattr(args, name) for name in PASSED_ON} | terminal.names(args)
+    choices = {name: getattr(args, name) for name in PASSED_ON} | terminal.names(args) | terminal.kind(args)
     choices |= {
         "refute": args.command == "refute",
         "grammar": grammar,
         "keep_proofs": not args.no_proof_files,
     }
     claim = args.query if choices["refute"] else None
-    blank = Result(f"not ({claim})" if claim else args.query, claim=claim)
+    blank = Result(f"not ({claim})" if claim else args.query, claim=claim, scope=terminal.kind(args))
     try:
         with terminal.reading(args, blank.to_json()) as progress:
             result = cexsearch.find(args.query, args.points, progress=progress, **choices)
@@ -56,17 +57,18 @@ def find(args: Namespace) -> int:
 
 def enumerate_classes(args: Namespace) -> int:
     status, cause = DECIDED, None
-    head = json.dumps({"query": args.query, "up_to": args.up_to})[:-1]
+    head = json.dumps({"query": args.query, "up_to": args.up_to, **terminal.kind(args)})[:-1]
+    as_json = with_words if terminal.kind(args) else methodcaller("to_json")
     with terminal.reading(args, {"count": 0, "complete": False}) as progress:
         choices = {"up_to": args.up_to, "timeout": args.timeout, "progress": progress, **terminal.names(args)}
-        listing = cexsearch.enumerate_classes(args.query, args.points, **choices)
+        listing = cexsearch.enumerate_classes(args.query, args.points, **choices, **terminal.kind(args))
         written = 0
         try:
             if args.count:
                 listing.total()
             for H in () if args.count else listing:
                 before = ",\n  " if written else f'{head},\n "classes": [\n  '
-                sys.stdout.write(before + json.dumps(H.to_json()) if args.json else f"{H}\n")
+                sys.stdout.write(before + json.dumps(as_json(H)) if args.json else f"{H}\n")
                 written += 1
         except Undecided as why:
             status, cause = UNKNOWN, str(why)
@@ -96,7 +98,9 @@ def enumerate_classes(args: Namespace) -> int:
 def export(args: Namespace) -> int:
     choices = {"break_symmetry": not args.all_witnesses, "timeout": args.timeout, **terminal.names(args)}
     with terminal.progress() as progress:
-        encoding = cexsearch.encode(args.query, args.points, progress=progress, **choices)
+        encoding = cexsearch.encode(
+            args.query, args.points, progress=progress, **choices, **terminal.kind(args)
+        )
     if args.decode is not None:
         H = encoding.decode(read_model(_read(args.decode)))
         print(f"found: {text.summary(H)}\n\n{text.picture(H)}")

@@ -25,6 +25,12 @@ def names(args: Namespace) -> dict[str, Any]:
     return {"define": by_name(args.define, example), "params": by_name(args.param, example), "use": args.use}
 
 
+def kind(args: Namespace) -> dict[str, Any]:
+    """`labels` and `partial`, if either is given."""
+    is_given = args.labels is not None or args.partial
+    return {"labels": args.labels, "partial": args.partial} if is_given else {}
+
+
 def by_name(pairs: list[str], example: str) -> dict[str, str]:
     """From the texts NAME=MEANING of a repeated flag."""
     for pair in pairs:

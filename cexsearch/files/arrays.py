@@ -38,7 +38,7 @@ def from_numpy(array: ArrayLike, labels: int | None = None, partial: bool = Fals
     limits.LINES.check(len(matrix))
     limits.BYTES.check(matrix.size)
     if np.ma.is_masked(array):  # type: ignore[no-untyped-call, unused-ignore]
-        matrix = np.where(np.ma.getmaskarray(array), np.nan, matrix)  # type: ignore[no-untyped-call, unused-ignore]
+        matrix = np.where(np.ma.asarray(array).mask, np.nan, matrix)  # type: ignore[no-untyped-call, unused-ignore]
     return _concepts(matrix) if kind.is_binary else _words(matrix, kind)
 
 

@@ -30,6 +30,8 @@ EXTENSIONS = {
     ".npy": "npy",
     ".tex": "latex",
 }
+#: The extensions of figures, which are written and not read.
+DRAWN = (".svg", ".tikz", ".dot")
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}
 
 
@@ -111,7 +113,7 @@ class _File:
         from cexsearch.show import latex
 
         if self.format is None:
-            raise _unknown_extension()
+            raise InputError(f"{_unknown_extension()}; a figure is one of {' '.join(DRAWN)}")
         if self.format == "matrix":
             return matrix.write(H, self.separator)
         if self.format == "json":
@@ -180,11 +182,24 @@ def _bytes(path: str | os.PathLike[str], gzipped: bool) -> bytes:
     return data
 
 
-def content(H: FiniteClass | Family, path: str | os.PathLike[str], format: str | None = None) -> bytes:
-    """What a file of this name must hold for `load` to give the class back, or a LaTeX table (`.tex`)."""
+def content(
+    H: FiniteClass | Family,
+    path: str | os.PathLike[str],
+    format: str | None = None,
+    figure: str | None = None,
+) -> bytes:
+    """What a file of this name must hold for `load` to give the class back; or a LaTeX table, or a figure."""
     try:
         file = _File(path, format)
-        data = _content(H, file)
+        is_drawn = file.extension in DRAWN and format is None
+        if figure is not None and not is_drawn:
+            raise InputError(f"a figure is written as {', '.join(DRAWN)}, with no other format named")
+        if is_drawn and not isinstance(H, Family):
+            from cexsearch.show import figures
+
+            data = figures.written(as_kind(H), file.extension, figure).encode()
+        else:
+            data = _content(H, file)
     except InputError as error:
         raise InputError(f"cannot write {path}: {error}") from None
     return gzip.compress(data, mtime=0) if file.gzipped else data

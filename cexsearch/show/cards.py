@@ -1,16 +1,18 @@
 """One result as a part of a page. All text is escaped."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from html import escape
 
-from cexsearch.check.plain.shattering import ldim
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError
 from cexsearch.model.family import Family
-from cexsearch.model.findings import to_json
 from cexsearch.model.results import Result
-from cexsearch.show import drawings, latex, notebook, runs, text
+from cexsearch.model.words import FiniteClass
+from cexsearch.show import drawings, forks, latex, notebook, runs, text
+from cexsearch.show.figures import as_svg
+from cexsearch.show.scenes import Scene
 
 #: A witness this small gets a deepest shattered tree, whether or not its query asks for one.
 TREE_POINTS, TREE_SIZE = 10, 64
@@ -43,12 +45,14 @@ def card(result: Result, title: str, anchor: str, file: str) -> str:
     return f'<article id="{anchor}">{"".join(parts)}</article>'
 
 
-def _witness(result: Result, H: ConceptClass | Family) -> Iterator[str]:
+def _witness(result: Result, H: FiniteClass | Family) -> Iterator[str]:
     if isinstance(H, Family):
         figures = [("The family, and its first concepts", notebook.matrix(H))]
     else:
-        too_many = f'<p class="soft">Not drawn: more than {drawings.MAX_NODES} concepts.</p>'
-        figures = [("Matrix", notebook.matrix(H)), ("One-inclusion graph", drawings.graph(H) or too_many)]
+        figures = [
+            ("Matrix", notebook.matrix(H)),
+            ("One-inclusion graph", _drawn(partial(drawings.graph, H))),
+        ]
         figures += _trees(result, H)
     drawn = (
         f"<figure><figcaption>{escape(what)}</figcaption><div>{how}</div></figure>" for what, how in figures
@@ -57,18 +61,24 @@ def _witness(result: Result, H: ConceptClass | Family) -> Iterator[str]:
     values = notebook.choices_block(result.choices) + notebook.value_table(result.values, result.reasons)
     yield f'<div class="values wide">{values}</div>'
     with suppress(InputError):  # too large for a table
-        source = latex.table(H) if isinstance(H, ConceptClass) else rf"\texttt{{{latex.escape(str(H))}}}"
+        source = latex.table(H) if isinstance(H, FiniteClass) else rf"\texttt{{{latex.escape(str(H))}}}"
         code = f'<pre class="latex">{escape(source)}</pre>'
         yield f"<details><summary>LaTeX (one click on it selects it all)</summary>{code}</details>"
 
 
-def _trees(result: Result, H: ConceptClass) -> list[tuple[str, str]]:
-    trees = {
-        f"The tree of {label}": part
+def _drawn(scene: Callable[[], Scene]) -> str:
+    try:
+        return as_svg(scene())
+    except InputError as why:
+        return f'<p class="soft">Not drawn: {escape(str(why))}.</p>'
+
+
+def _trees(result: Result, H: FiniteClass) -> list[tuple[str, str]]:
+    trees = [
+        (f"The tree of {label}", _drawn(partial(drawings.tree, H, forks.of_tree(part["tree"]))))
         for label, part in result.certificates.items()
-        if isinstance(part, dict) and part.get("tree") and "leaves" in part
-    }
+        if isinstance(H, ConceptClass) and isinstance(part, dict) and part.get("tree") and "leaves" in part
+    ]
     if not trees and H.points <= TREE_POINTS and 1 < len(H) <= TREE_SIZE:
-        trees = {"A deepest shattered tree": to_json(ldim(H).certificate)}
-    drawn = ((what, drawings.tree(part["tree"], part["leaves"])) for what, part in trees.items())
-    return [(what, svg) for what, svg in drawn if svg]
+        return [("A deepest shattered tree", _drawn(partial(drawings.deepest_tree, H)))]
+    return trees

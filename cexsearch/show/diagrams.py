@@ -6,8 +6,8 @@ from itertools import combinations, pairwise, product
 from typing import NamedTuple
 
 from cexsearch.model.orders import Comparison, Group
-from cexsearch.show import drawings, orders, runs, text
-from cexsearch.show.drawings import LETTER
+from cexsearch.show import figures, layouts, orders, runs, text
+from cexsearch.show.scenes import LETTER
 
 #: In pixels: a line of a box, the space between boxes and between columns, and the margin.
 LINE, GAP, SPAN, MARGIN = 16, 20, 84, 14
@@ -120,7 +120,7 @@ class Diagram:
             for thing in route:
                 if isinstance(thing, Passing):
                     columns[thing.column].append(thing)
-        place = drawings.untangled(
+        place = layouts.untangled(
             columns, [link for route in self._routes.values() for link in pairwise(route)]
         )
         gaps = [CLOSE_GAP if len(column) > CROWDED else GAP for column in columns]
@@ -143,7 +143,7 @@ class Diagram:
         parts += [self._box(group) for group in self._column]
         width = max(box.right for box in self._boxes.values()) + SPAN
         height = max(box.y + box.height / 2 for box in self._boxes.values()) + MARGIN
-        return drawings.svg(width, height, "the order", parts, role="group")
+        return figures.svg(width, height, "the order", parts, role="group")
 
     def _linked(self, sides: tuple[str, str], drawing: str) -> str:
         result = self._comparison[sides]

@@ -3,30 +3,38 @@
 from html import escape
 from typing import Any
 
-from cexsearch.model.classes import ConceptClass
 from cexsearch.model.family import Family
 from cexsearch.model.reasons import explain_choices, text_of
 from cexsearch.model.results import Analysis
+from cexsearch.model.words import FiniteClass, Label, WordClass, word_text
 from cexsearch.show import text
+from cexsearch.show.scenes import cell_style
 
 _CELL = "padding:0 .45em;text-align:center"
 
 
-def matrix(H: ConceptClass | Family) -> str:
+def _cell(label: Label) -> str:
+    """A 0 and a * take the colours of the page, which may be dark."""
+    style = cell_style(label)
+    colours = f"background:{style.fill};color:{style.ink}" if label else "opacity:.4"
+    return f'<td style="{_CELL};{colours}">{text.label_text(label)}</td>'
+
+
+def matrix(H: FiniteClass | Family) -> str:
     if isinstance(H, Family):
         return f"<pre>{escape(text.picture(H))}</pre>"
     columns = range(min(H.points, text.MAX_COLUMNS))
     head = "".join(
         f'<th style="{_CELL}">{escape(H.point_names[x]) if H.point_names else x}</th>' for x in columns
     )
-    cells = (
-        f'<td style="{_CELL};opacity:.4">0</td>',
-        f'<td style="{_CELL};background:#3569b4;color:#fff">1</td>',
-    )
+    if isinstance(H, WordClass):
+        shown = [(word[: len(columns)], word_text(word[: len(columns)])) for word in H.words[: text.MAX_ROWS]]
+    else:
+        shown = [(tuple(int(x in h) for x in columns), text_of(h)) for h in H.concepts[: text.MAX_ROWS]]
     rows = [
-        f"<tr><th>{escape(H.concept_names[i]) if H.concept_names else ''}</th>{''.join(cells[x in h] for x in columns)}"
-        f'<td style="text-align:left;padding:0 .8em">{text_of(h)}</td></tr>'
-        for i, h in enumerate(H.concepts[: text.MAX_ROWS])
+        f"<tr><th>{escape(H.concept_names[i]) if H.concept_names else ''}</th>{''.join(map(_cell, labels))}"
+        f'<td style="text-align:left;padding:0 .8em">{written}</td></tr>'
+        for i, (labels, written) in enumerate(shown)
     ]
     is_whole = len(rows) == len(H) and len(columns) == H.points
     cut = "" if is_whole else "<p>Only the first rows and columns are shown.</p>"
@@ -56,7 +64,7 @@ def choices_block(choices: dict[str, Any]) -> str:
 
 
 def html(item: Any) -> str:
-    if isinstance(item, ConceptClass):
+    if isinstance(item, FiniteClass):
         return f"<div><p>{text.summary(item)}</p>{matrix(item)}</div>"
     if isinstance(item, Analysis):
         H, title = item.subject, text.summary(item.subject)

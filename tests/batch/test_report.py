@@ -3,13 +3,12 @@
 import json
 import os
 from html.parser import HTMLParser
-from xml.etree import ElementTree
 
 import pytest
 
 import cexsearch as cex
 from cexsearch.cli import main
-from cexsearch.show import drawings, latex
+from cexsearch.show import latex
 
 HOSTILE = "<img src=x onerror=alert(1)>\"'&"
 QUESTIONS = """
@@ -79,14 +78,6 @@ def test_any_damage_is_escaped_or_listed(done, tmp_path):
     tags = [tag for tag, _ in page.tags]
     assert tags.count("article") + tags.count("li") == len(changes) + 1 and tags.count("article") > 50
     assert "img" not in tags and not page.values("onerror") and f"{HOSTILE}.json" in page.text
-
-
-def test_the_graph_has_the_edges_of_the_class():
-    def count(H, tag):
-        return len(list(ElementTree.fromstring(drawings.graph(cex.class_of(H))).iter(tag)))
-
-    assert (count("cube(4)", "rect"), count("cube(4)", "line"), count("singletons(3)", "line")) == (16, 32, 0)
-    assert drawings.graph(cex.class_of("cube(8)")) == ""
 
 
 def test_bad_places_are_refused(done, tmp_path):
