@@ -135,7 +135,8 @@ def _is_member(checker: Evaluator, value: Any, over: Node, env: Env) -> bool:
 
 
 def _masks(masks: Any, points: int) -> list[int]:
-    require(all(type(h) is int and 0 <= h < 1 << points for h in masks), "a concept is not on the points")
+    fit = all(type(h) is int and h >= 0 and h.bit_length() <= points for h in masks)
+    require(fit, "a concept is not on the points")
     return list(masks)
 
 
@@ -164,7 +165,7 @@ def written(kind: Type, value: Any) -> Any:
 def read(kind: Type, data: Any) -> Any:
     """The value that was `written`."""
     if kind == CLASS:
-        return _class_of(frozenset(data["concepts"]), data["points"])
+        return _class_of(frozenset(_masks(data["concepts"], data["points"])), data["points"])
     if kind.is_set:
         return frozenset(read(kind.member, member) for member in data)
     if kind.name == "tuple":

@@ -12,7 +12,7 @@ from cexsearch.encoders.universes import Listed, Mask, Universe
 from cexsearch.language.tree import FALLS
 from cexsearch.language.values import Concepts
 from cexsearch.model.classes import points_of
-from cexsearch.model.errors import InputError, Undecided
+from cexsearch.model.errors import InputError
 from cexsearch.model.moves import Move, move_class, orbit
 
 #: The most concepts tried when a candidate is grown.
@@ -23,8 +23,6 @@ MAX_COPIES = 6_000
 #: already. After this many it evidently does not. Copies then come, if the classes are few enough to be run through.
 WITHOUT_COPIES, FEW_CONCEPTS = 600, 16
 
-#: `lemmas(claim, model)` is the check of a literal, for a model in which it is `claim`.
-Lemmas = Callable[[bool, Model], list[list[Literal]]]
 #: Given concepts on which a statement has some truth value, more concepts on which it has the same.
 Grow = Callable[[set[Mask]], set[Mask]]
 
@@ -44,26 +42,6 @@ def with_check(c: Circuit, inputs: Callable[[], Iterable[Literal]], check: Check
     literal = c.ruled(both_ways, both_ways)
     c.checks |= {literal: check, -literal: check}
     return literal
-
-
-class _Unjustified:
-    """Clauses with no instance behind them. A proof must take them as given."""
-
-    def __init__(self, lemmas: Lemmas) -> None:
-        self._lemmas = lemmas
-
-    def objections(self, claim: bool, model: Model) -> list[Instance]:
-        return [{"clause": clause} for clause in self._lemmas(claim, model)]
-
-    def confirm(self, claim: bool, instance: Instance, checker: Evaluator) -> None:
-        raise Undecided("it has no instance")
-
-    def clauses(self, claim: bool, instance: Instance) -> list[list[Literal]]:
-        return [instance["clause"]]
-
-
-def checked(c: Circuit, inputs: Callable[[], Iterable[Literal]], lemmas: Lemmas) -> Literal:
-    return with_check(c, inputs, _Unjustified(lemmas))
 
 
 @lru_cache(maxsize=1 << 16)

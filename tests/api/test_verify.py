@@ -9,7 +9,7 @@ import pytest
 
 import cexsearch as cex
 from cexsearch.check.proofs import INSTANCE, dimacs, kept_formula
-from cexsearch.files.results import open_proof
+from cexsearch.files.results import open_proof, proof_file
 
 #: A formula with no model, and its proof.
 CONTRADICTION, PROOF = [[1], [-1]], b"3 0 1 2 0\n"
@@ -24,15 +24,17 @@ def edit(path, **changes):
     path.write_text(json.dumps(json.loads(path.read_text()) | changes))
 
 
-def forge(path, change, keep_instances=True, **record):
+def forge(path, change=None, rewrite=lambda line: line, **record):
     """Rewrite each kept formula under its own first line. `change` takes the clauses, and gives new ones and
-    their proof."""
+    their proof. `rewrite` takes the line of an instance, and gives a new one or None."""
     refutations, folder = json.loads(path.read_text())["refutations"], path.with_suffix(".proofs")
     for part in (part for no in refutations for case in no["cases"] for part in case):
         first, instances, clauses = kept_formula(part, partial(open_proof, folder))
-        clauses, proof = change(clauses)
-        comments = [first.removeprefix("c "), *(INSTANCE + line for line in instances if keep_instances)]
-        files = {"cnf": dimacs(clauses, comments), "lrat": proof}
+        proof = proof_file(folder, part["cnf"], "lrat").read_bytes()
+        if change:
+            clauses, proof = change(clauses)
+        lines = [INSTANCE + line for line in map(rewrite, instances) if line]
+        files = {"cnf": dimacs(clauses, [first.removeprefix("c "), *lines]), "lrat": proof}
         part.update({kind: hashlib.sha256(text).hexdigest() for kind, text in files.items()}, **record)
         for kind, text in files.items():
             (folder / f"{part['cnf'][:16]}.{kind}").write_bytes(text)
@@ -98,9 +100,9 @@ def test_a_refinement_clause_with_no_instance_is_never_verified(tmp_path):
     assert verdict(path).outcome == "failed"
 
 
-def test_the_refinement_clauses_of_release_0_1_0_are_taken_as_given(tmp_path):
+def test_the_refinement_clauses_of_an_earlier_release_are_taken_as_given(tmp_path):
     path = proved(tmp_path, "nctd > vc", 4)
-    forge(path, with_a_false_lemma, keep_instances=False, refinement_clauses=2)
+    forge(path, with_a_false_lemma, lambda _: None, refinement_clauses=2)
     assert verdict(path).outcome == "unchecked" and "refinement clauses as given" in verdict(path).why
     assert verdict(path, search=True).outcome == "verified"
     forge(path, with_a_false_lemma, refinement_clauses=0)
