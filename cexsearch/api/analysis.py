@@ -14,16 +14,17 @@ from cexsearch.language.entries import entries
 from cexsearch.language.parse import parse, parse_class
 from cexsearch.language.tree import Const, Node
 from cexsearch.model.classes import ConceptClass
-from cexsearch.model.errors import Interrupted, Undecided
+from cexsearch.model.errors import InputError, Interrupted, Undecided
 from cexsearch.model.family import FAMILY_NAMES, Family
 from cexsearch.model.results import Analysis
+from cexsearch.model.words import FiniteClass, WordClass, as_kind, kind_of, kind_of_class
 from cexsearch.search import tasks
 from cexsearch.workers.crew import Crew
 
 #: With no expressions given: the seconds after which no slow name is tried again.
 ALL_QUICKLY = 4.0
 #: The topics of the best-known names, which go before their many variants.
-MAIN_TOPICS = ("shattering", "teaching", "compression", "graph", "structure", "separability")
+MAIN_TOPICS = ("shattering", "teaching", "compression", "graph", "structure", "separability", "words")
 #: The seconds of processor time that a name has in its first round, and in later ones: of those topics, and any other.
 MAIN_LIMITS, OTHER_LIMITS = (0.25, 1.0), (0.015, 0.1, 0.6)
 #: The workers among which the names are dealt out.
@@ -35,17 +36,50 @@ FIRST = ("points", "size", "vc")
 
 
 def class_of(
-    subject: Any, format: str | None = None, names: Names | None = None, crew: Crew | None = None
+    subject: Any,
+    format: str | None = None,
+    names: Names | None = None,
+    crew: Crew | None = None,
+    *,
+    labels: int | None = None,
+    partial: bool = False,
+) -> FiniteClass | Family:
+    """A class, from itself, a file, a class expression, an array, or a list of sets or of words.
+
+    Without `labels` and `partial` it is binary, unless it is plainly of another kind. `names` is then for its kind.
+    """
+    names, kind = names or Names(None, None), kind_of(labels, partial)
+    names.context.kind = kind
+    H = _as_given(subject, format, names, crew)
+    if isinstance(H, Family):
+        if not kind.is_binary:
+            raise InputError("an infinite class is binary and total; leave out `labels` and `partial`")
+        return H
+    if labels is None and partial and isinstance(H, WordClass):
+        kind = kind._replace(labels=H.labels)
+    H = as_kind(H, kind if labels is not None or partial else None)
+    names.context.kind = kind_of_class(H)
+    return H
+
+
+def binary_class_of(
+    subject: Any, format: str | None = None, crew: Crew | None = None
 ) -> ConceptClass | Family:
-    """A class, from itself, a file, a class expression, a 0/1 array or a list of sets."""
-    if isinstance(subject, ConceptClass | Family):
+    if isinstance(H := class_of(subject, format, crew=crew), WordClass):
+        raise InputError(f"this is only for binary classes, and not for {H.kind}")
+    return H
+
+
+def _as_given(subject: Any, format: str | None, names: Names, crew: Crew | None) -> FiniteClass | Family:
+    kind = names.context.kind
+    if isinstance(subject, FiniteClass | Family):
         return subject
     if hasattr(subject, "__array__"):
         from cexsearch.files.arrays import from_numpy
 
-        return from_numpy(subject)
+        return from_numpy(subject, *kind.options)
     if not isinstance(subject, str | os.PathLike):
-        return ConceptClass(subject)
+        return ConceptClass(subject) if kind.is_binary else WordClass(subject, *kind)
     if (
         not isinstance(subject, str)
         or format
@@ -54,8 +88,7 @@ def class_of(
     ):
         from cexsearch.files.classes import load
 
-        return load(subject, format)
-    names = names or Names(None, None)
+        return load(subject, format, *kind.options)
     node = parse_class(subject, names.context)
     if isinstance(node, Const):
         return node.value  # type: ignore[no-any-return]
@@ -70,6 +103,8 @@ def analyze(
     subject: Any,
     *expressions: str,
     format: str | None = None,
+    labels: int | None = None,
+    partial: bool = False,
     timeout: float | None = None,
     params: Mapping[str, Any] | None = None,
     define: Definitions | None = None,
@@ -79,9 +114,9 @@ def analyze(
     """The value of each expression on a class, with its reason. With none: every value that comes quickly."""
     names, doing = Names(define, params, use=use), [""]
     with Crew(1, options.seconds(timeout), names.answer, progress and (lambda: progress(doing[0]))) as crew:
-        H = class_of(subject, format, names, crew)
+        H = class_of(subject, format, names, crew, labels=labels, partial=partial)
         library = [] if expressions else _every_name(H, names)
-        is_a_survey = bool(library) and isinstance(H, ConceptClass)
+        is_a_survey = bool(library) and isinstance(H, FiniteClass)
         asked = {} if is_a_survey else {text: parse(text, names.context) for text in expressions or library}
         for node in asked.values():
             check_class(node, H)
@@ -106,10 +141,14 @@ def analyze(
     return analysis
 
 
-def _every_name(H: ConceptClass | Family, names: Names) -> list[str]:
+def _every_name(H: FiniteClass | Family, names: Names) -> list[str]:
     """Those of the library that take no parameters, and that the user has not given another meaning."""
     taken = {*names.context.definitions, *names.context.params}
-    plain = [entry.name for entry in entries() if not entry.parameters and entry.name not in taken]
+    plain = [
+        entry.name
+        for entry in entries(names.context.kind)
+        if not entry.parameters and entry.name not in taken
+    ]
     if isinstance(H, Family):
         return [name for name in plain if name in FAMILY_NAMES]
     return sorted(plain, key=lambda name: name not in FIRST)
@@ -118,8 +157,8 @@ def _every_name(H: ConceptClass | Family, names: Names) -> list[str]:
 def _survey(analysis: Analysis, library: list[str], crew: Crew, doing: list[str]) -> None:
     """Every name has its first round. The main ones have each of their rounds before the others do."""
     H = analysis.subject
-    assert isinstance(H, ConceptClass)
-    of_main_topics = {entry.name for entry in entries() if entry.topic in MAIN_TOPICS}
+    assert isinstance(H, FiniteClass)
+    of_main_topics = {entry.name for entry in entries(kind_of_class(H)) if entry.topic in MAIN_TOPICS}
     for worker in range(SURVEYORS):
         share = library[worker::SURVEYORS]
         main = [name for name in share if name in of_main_topics]

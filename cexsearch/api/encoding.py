@@ -2,18 +2,18 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 from cexsearch.api import options
 from cexsearch.api.names import Definitions, Files, Names
 from cexsearch.check.proofs import dimacs
-from cexsearch.language.limits import least_points
+from cexsearch.language.needs import fewest_points, kind_asked
 from cexsearch.language.parse import parse_query
 from cexsearch.language.source import Source
 from cexsearch.language.tree import Node
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError
+from cexsearch.model.words import FiniteClass, from_cells, kind_of
 from cexsearch.search import tasks
 from cexsearch.search.problem import Clauses
 from cexsearch.workers.crew import Crew
@@ -40,7 +40,7 @@ class Encoding:
     def __repr__(self) -> str:
         return f"<{len(self.clauses):,} clauses for {self.query!r} on {self.points} points>"
 
-    def decode(self, model: Iterable[int] | None) -> ConceptClass:
+    def decode(self, model: Iterable[int] | None) -> FiniteClass:
         """The class of a model, given as its true literals, after the checker has accepted it."""
         literals = set() if model is None else set(map(int, model)) - {0}
         if not literals:  # all false may well describe a class, but no solver chose it
@@ -49,12 +49,15 @@ class Encoding:
         rows = [
             [x for x, v in row.items() if v in true] for guard, row in self._formula.rows if guard in true
         ]
+        kind = kind_asked(self._node)
         with Crew(1) as crew:
             if not rows or not crew.call(
-                tasks.exports.satisfies, self._node, H := ConceptClass(rows, self.points)
+                tasks.exports.satisfies,
+                self._node,
+                H := ConceptClass(rows, self.points * kind.cells_per_point),
             ):
                 raise InputError("this is not a model of the clauses: its class does not satisfy the query")
-        return H
+        return from_cells(H, kind)
 
     def _comments(self) -> list[str]:
         return [
@@ -88,6 +91,8 @@ def encode(
     points: int,
     *,
     break_symmetry: bool = True,
+    labels: int | None = None,
+    partial: bool = False,
     timeout: float | None = None,
     params: Mapping[str, Any] | None = None,
     define: Definitions | None = None,
@@ -95,14 +100,13 @@ def encode(
     progress: Callable[[str], None] | None = None,
 ) -> Encoding:
     """The query as one formula. A query that needs refinement has none, and is refused."""
-    names, n = Names(define, params, use=use), options.one_count(points)
+    names, n = Names(define, params, use=use, kind=kind_of(labels, partial)), options.one_count(points)
     node = parse_query(query, names.context)
-    least_points(node, n)
-    tick = partial(progress, "encoding") if progress else None
-    with Crew(1, options.seconds(timeout), names.answer, tick) as crew:
+    fewest_points(node, n, names.context.kind)
+    with Crew(1, options.seconds(timeout), names.answer, progress and (lambda: progress("encoding"))) as crew:
         return Encoding(
             Source(query).line,
             n,
             node,
-            crew.call(tasks.exports.clauses, node, n, break_symmetry),
+            crew.call(tasks.exports.clauses, node, n * names.context.kind.cells_per_point, break_symmetry),
         )

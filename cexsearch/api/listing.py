@@ -6,17 +6,17 @@ from typing import Any
 
 from cexsearch.api import options
 from cexsearch.api.names import Definitions, Files, Names
-from cexsearch.language.limits import least_points
+from cexsearch.language.needs import fewest_points
 from cexsearch.language.parse import parse_query
-from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError, Undecided
+from cexsearch.model.words import FiniteClass, kind_of
 from cexsearch.search import tasks
 from cexsearch.workers.crew import Crew
 
 EQUIVALENCES = ("nothing", "renaming", "flips")
 
 
-class Listing(Iterator[ConceptClass]):
+class Listing(Iterator[FiniteClass]):
     """The classes that satisfy a query, as they are found. `count` says how many there have been, and
     `complete` whether that is all. A listing that is cut short raises `Undecided`, and does not just end."""
 
@@ -26,6 +26,8 @@ class Listing(Iterator[ConceptClass]):
         points: int,
         *,
         up_to: str = "renaming",
+        labels: int | None = None,
+        partial: bool = False,
         timeout: float | None = None,
         params: Mapping[str, Any] | None = None,
         define: Definitions | None = None,
@@ -34,15 +36,15 @@ class Listing(Iterator[ConceptClass]):
     ) -> None:
         if up_to not in EQUIVALENCES:
             raise InputError(f"up_to must be one of {', '.join(EQUIVALENCES)}, not {up_to!r}")
-        names, n = Names(define, params, use=use), options.one_count(points)
+        names, n = Names(define, params, use=use, kind=kind_of(labels, partial)), options.one_count(points)
         node = parse_query(query, names.context)
-        least_points(node, n)
+        fewest_points(node, n, names.context.kind)
         self.assumptions = names.assumptions([node], [n])
         self.count, self.complete = 0, False
         self._task, self._crew = (node, n, up_to), (1, options.seconds(timeout), names.answer)
         self._progress = progress
         # The generator must not keep this alive, so that dropping a listing stops its worker at once.
-        self._classes: Generator[ConceptClass, None, None] = (
+        self._classes: Generator[FiniteClass, None, None] = (
             H for batch in Listing._batches(weakref.proxy(self), False) for H in batch
         )
 
@@ -52,7 +54,7 @@ class Listing(Iterator[ConceptClass]):
             yield from crew.stream(tasks.enumeration.batches, *self._task, counting)
         self.complete = True
 
-    def __next__(self) -> ConceptClass:
+    def __next__(self) -> FiniteClass:
         H = next(self._classes)
         self.count += 1
         return H
@@ -74,7 +76,7 @@ class Listing(Iterator[ConceptClass]):
 
 def enumerate_classes(query: str, points: int, **choices: Any) -> Listing:
     """An iterator over the classes that satisfy the query, one of each kind `up_to` "nothing", "renaming" (the
-    default) or "flips". Other options: `timeout`, `params`, `define`."""
+    default) or "flips". Other options: `labels`, `partial`, `timeout`, `params`, `define`."""
     return Listing(query, points, **choices)
 
 

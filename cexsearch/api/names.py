@@ -17,8 +17,9 @@ from cexsearch.language.written import Written, definitions_in, written
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError
 from cexsearch.model.family import Family
+from cexsearch.model.words import BINARY, FiniteClass, Kind, cells_of, from_cells
 
-Function = Callable[[ConceptClass], Any]
+Function = Callable[[Any], Any]
 Definitions = Mapping[str, str | Function]
 
 #: One file of definitions, or several.
@@ -34,7 +35,7 @@ class Declared:
     flips: bool
     trend: int
 
-    def __call__(self, H: ConceptClass) -> Any:
+    def __call__(self, H: FiniteClass) -> Any:
         return self.function(H)
 
 
@@ -48,7 +49,8 @@ def predicate(
 ) -> Any:
     """Declare a Python function's invariances, so that it is searched faster. Also works as a decorator.
 
-    `renaming`: renaming the points does not change it. `flips`: nor does flipping one. `subclasses`: it stays
+    `renaming`: renaming the points does not change it. `flips`: nor does flipping one, or
+    permuting its labels. `subclasses`: it stays
     true when concepts are removed. `superclasses`: the same when they are added.
     A wrong declaration can give a false `none`, so they are spot-checked, and recorded in the result.
     """
@@ -70,12 +72,13 @@ class Names:
         params: Mapping[str, Any] | None,
         folder: str | os.PathLike[str] = "",
         use: Files | None = None,
+        kind: Kind = BINARY,
     ) -> None:
         """`load` and `use` look for their files in `folder`."""
         for option, value in (("define", define), ("params", params)):
             if not isinstance(value, Mapping | None):
                 raise InputError(f"{option} must be a dict from names to their meanings, not {value!r}")
-        self.folder, self.files = folder, dict[str, ConceptClass | Family]()
+        self.folder, self.files = folder, dict[str, FiniteClass | Family]()
         self.functions: dict[str, Declared] = {}
         self.used = [use] if isinstance(use, str | os.PathLike) else list(use or ())
         #: The definitions from files. Only those that a query needs go into its result.
@@ -93,7 +96,7 @@ class Names:
         declared = {name: Predicate(name, f.renaming, f.flips, f.trend) for name, f in self.functions.items()}
         # A parameter takes the place of a file's `name = ...`, which is then its default.
         filed = {name: each for name, each in self._filed.items() if name not in (params or ())}
-        self.context = Context({**filed, **self._typed, **declared}, params or {}, self._read)
+        self.context = Context({**filed, **self._typed, **declared}, params or {}, self._read, kind)
 
     def _read_definitions(self, path: str | os.PathLike[str]) -> None:
         try:
@@ -122,20 +125,22 @@ class Names:
         }
         return {name: each.text for name, each in (filed | self._typed).items()}
 
-    def _read(self, path: str) -> ConceptClass | Family:
+    def _read(self, path: str) -> FiniteClass | Family:
         from cexsearch.files.classes import load
 
         if path not in self.files:
-            self.files[path] = load(os.path.join(self.folder, os.path.expanduser(path)))
+            self.files[path] = load(
+                os.path.join(self.folder, os.path.expanduser(path)), None, *self.context.kind.options
+            )
         return self.files[path]
 
     def answer(self, name: str, H: ConceptClass) -> Any:
-        """A predicate's value, as a truth or an exact number."""
-        value = self.functions[name](H)
+        """A predicate's value, as a truth or an exact number. A class of words comes as its cells."""
+        value = self.functions[name](shown := from_cells(H, self.context.kind))
         if isinstance(value, bool) or not isinstance(value, Real):
             return bool(value)
         if not isinstance(value, Rational) and not math.isfinite(value):
-            raise InputError(f"`{name}` gave {value} for {H}; it must give a truth or a finite number")
+            raise InputError(f"`{name}` gave {value} for {shown}; it must give a truth or a finite number")
         return int(value) if isinstance(value, Integral) else Fraction(str(value))
 
     def assumptions(self, nodes: list[Node], counts: list[int]) -> dict[str, list[str]]:
@@ -155,15 +160,14 @@ class Names:
         return assumed
 
     def _spot_check(self, name: str, invariance: str, counts: list[int]) -> None:
-        from cexsearch.search.declared import SPOT_CHECKS, random_class, related
+        from cexsearch.search.declared import SPOT_CHECKS, random_pair
 
         rng = random.Random(0)
         for _ in range(SPOT_CHECKS):
-            before = random_class(rng, n := rng.choice(counts))
-            after = related(invariance, before, rng)
+            before, after = random_pair(invariance, n := rng.choice(counts), self.context.kind, rng)
             if invariance == "superclasses":
                 before, after = after, before
-            a, b = (self.answer(name, H) for H in (before, after))
+            a, b = (self.answer(name, cells_of(H)) for H in (before, after))
             if not (a == b or (invariance.endswith("classes") and (b or not a))):
                 raise InputError(
                     f"`{name}` is declared to survive {invariance}, but on {n} points it is {a} for {before}"

@@ -8,11 +8,13 @@ from typing import Any
 
 from cexsearch.model.classes import mask_of
 from cexsearch.model.errors import InputError
+from cexsearch.model.words import Kind
 from cexsearch.search.problem import Group
 
 MAX_SEARCH_POINTS = 256
 MAX_JOBS = 1024
-DEFAULT_POINTS = "1..6"
+#: By default a search goes up to this many points, or as far as there are no more than this many words.
+DEFAULT_POINTS, DEFAULT_WORDS = 6, 1_000
 
 #: A count, "A..B", a range, the pair (A, B), or a list of counts.
 Points = int | str | Sequence[int]
@@ -22,6 +24,12 @@ def whole(name: str, value: Any, least: int, most: int) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral) or not least <= int(value) <= most:
         raise InputError(f"{name} must be a whole number from {least} to {most:,}, not {str(value)[:40]}")
     return int(value)
+
+
+def default_points(kind: Kind) -> range:
+    return range(
+        1, max(n for n in range(1, DEFAULT_POINTS + 1) if n <= 2 or kind.word_count(n) <= DEFAULT_WORDS) + 1
+    )
 
 
 def point_counts(points: Any) -> list[int]:

@@ -17,17 +17,17 @@ from cexsearch.api import options
 from cexsearch.api.names import Definitions, Files, Names
 from cexsearch.check.claims import claims, takes_clauses_as_given
 from cexsearch.infinite.grammar import Grammar
-from cexsearch.language.limits import least_points, not_for_families
-from cexsearch.language.operators.logic import Not
+from cexsearch.language.limits import not_for_families
+from cexsearch.language.needs import fewest_points
 from cexsearch.language.parse import parse_objective, parse_query
 from cexsearch.language.source import Source
 from cexsearch.language.tree import Node
-from cexsearch.model.classes import ConceptClass
 from cexsearch.model.comparing import checksum
 from cexsearch.model.errors import InputError, Interrupted, Undecided
 from cexsearch.model.release import code_digest
 from cexsearch.model.results import Result
 from cexsearch.model.trust import trusted_means
+from cexsearch.model.words import FiniteClass, as_kind, kind_of
 from cexsearch.search.checkpoints import Checkpoints
 from cexsearch.search.find import Search
 from cexsearch.search.journal import Journal
@@ -48,6 +48,8 @@ class Question:
         *,
         refute: bool = False,
         infinite: bool = False,
+        labels: int | None = None,
+        partial: bool = False,
         minimize: str | None = None,
         maximize: str | None = None,
         proof: bool = False,
@@ -61,13 +63,15 @@ class Question:
         grammar: Grammar | None = None,
         folder: str | os.PathLike[str] = "",
     ) -> None:
-        self.names = Names(define, params, folder, use)
+        self.kind, self._names_its_kind = kind_of(labels, partial), labels is not None or partial
+        self.names = Names(define, params, folder, use, self.kind)
         self.text, self.refute, self.proof, self.group = Source(query).line, refute, bool(proof), group
         self.timeout, self.seed = options.seconds(timeout), options.whole("seed", seed, 0, 2**63)
-        self.grammar, self.open_ended = grammar or Grammar(), points is None and not infinite
-        self.query = parse_query(query, self.names.context)
-        if refute:
-            self.query = Not(self.query)
+        self.grammar, self.open_ended = (
+            grammar or Grammar(),
+            points is None and not infinite and self.kind.is_binary,
+        )
+        self.query = parse_query(query, self.names.context, negated=refute)
         self.objective = self._objective(minimize, maximize)
         self.definitions = self.names.needed(self.text, *(self.objective or ())[:1])
         self.nodes = [self.query, *(self.objective or ())[2:]]
@@ -76,26 +80,27 @@ class Question:
         self.start_files: list[str] = []
         self.starts = () if start is None else self._starts(start)
 
-    def _starts(self, start: Any) -> tuple[ConceptClass, ...]:
-        """One class in any form, or a tuple of `ConceptClass` objects."""
+    def _starts(self, start: Any) -> tuple[FiniteClass, ...]:
+        """One class in any form, or a tuple of finite classes."""
         from cexsearch.api.analysis import class_of
 
-        if isinstance(start, tuple) and all(isinstance(each, ConceptClass) for each in start):
-            return start
+        if isinstance(start, tuple) and all(isinstance(each, FiniteClass) for each in start):
+            return tuple(as_kind(each, self.kind) for each in start)
         # The files that a hint loads are no part of the question.
         names = Names(None, self.names.context.params, self.names.folder)
         if isinstance(start, str | os.PathLike) and os.path.isfile(path := Path(names.folder, start)):
             start = path
             self.start_files.append(str(path))
-        H = class_of(start, names=names)
-        if not isinstance(H, ConceptClass) or not self.counts:
+        labels, partial = self.kind.options
+        H = class_of(start, names=names, labels=labels, partial=partial)
+        if not isinstance(H, FiniteClass) or not self.counts:
             raise InputError("start takes a finite class, for a search of finite classes")
         if H.points > self.counts[-1]:
             raise InputError(
                 f"the class to start from has {H.points} points, and the search ends at {self.counts[-1]};"
                 f" search on {H.points} points"
             )
-        return (H,)
+        return (as_kind(H, self.kind),)
 
     def _objective(self, minimize: str | None, maximize: str | None) -> tuple[str, str, Node] | None:
         if minimize is not None and maximize is not None:
@@ -108,13 +113,15 @@ class Question:
     def _infinite(self, points: options.Points | None) -> list[int]:
         if points is not None or self.objective or self.group:
             raise InputError("a search of infinite classes takes no points, objective or group")
+        if not self.kind.is_binary:
+            raise InputError("an infinite class is binary and total; leave out `labels` and `partial`")
         if problem := not_for_families(self.query):
             raise problem
         return []
 
     def _counts(self, points: options.Points | None) -> list[int]:
-        counts = options.point_counts(options.DEFAULT_POINTS if points is None else points)
-        least = max(least_points(node, counts[-1]) for node in self.nodes)
+        counts = options.point_counts(options.default_points(self.kind) if points is None else points)
+        least = max(fewest_points(node, counts[-1], self.kind) for node in self.nodes)
         if self.group is not None and not options.group_on(self.group, counts[-1]):
             raise InputError(f"the group names a point beyond the points 0..{counts[-1] - 1}")
         return [n for n in counts if n >= least]
@@ -124,7 +131,7 @@ class Question:
         return Result(
             f"not ({self.text})" if self.refute else self.text,
             claim=self.text if self.refute else None,
-            scope={"points": self.counts},
+            scope={"points": self.counts, **(self.kind._asdict() if self._names_its_kind else {})},
             definitions=self.definitions,
             params=dict(self.names.context.params),
             files=self.names.files,
@@ -258,7 +265,7 @@ def find(
     """Search for a class that satisfies the query: on 1..6 points by default, fewest first.
 
     Other options: `minimize`, `maximize`, `infinite`, `proof`, `timeout`, `seed`, `params`, `define`, `group`,
-    `start` and `grammar`. The result's status is "found", "none" or "unknown".
+    `start`, `grammar`, `labels` and `partial`. The result's status is "found", "none" or "unknown".
     """
     asked, crew = Question(query, points, **question), Crew
     if scheduler is not None:

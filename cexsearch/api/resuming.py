@@ -11,12 +11,12 @@ from cexsearch.check.claims import claims
 from cexsearch.files.destination import Destination
 from cexsearch.files.replacing import refuse_inputs
 from cexsearch.language.tree import Node
-from cexsearch.model.classes import ConceptClass
 from cexsearch.model.comparing import written_by_this_code
 from cexsearch.model.errors import InputError, Interrupted
 from cexsearch.model.findings import Number
 from cexsearch.model.results import Result
 from cexsearch.model.trust import carried_over
+from cexsearch.model.words import FiniteClass
 from cexsearch.search.known import Known
 from cexsearch.workers.crew import Crew
 
@@ -58,7 +58,7 @@ def take_up(question: Question, place: Destination, crew: Crew, result: Result) 
     best: dict[int, Number] = {}
     for file, old in list(place.earlier.items()):
         H, cost = old.witness, None
-        if isinstance(H, ConceptClass) and H.points in question.counts:
+        if isinstance(H, FiniteClass) and H.points in question.counts:
             cost = _checked_cost(question, old, H, crew)
             if cost is None:
                 place.reject(file)
@@ -67,7 +67,7 @@ def take_up(question: Question, place: Destination, crew: Crew, result: Result) 
         if old.settled and (old.seed != question.seed or question.group):
             continue
         if (
-            isinstance(H, ConceptClass)
+            isinstance(H, FiniteClass)
             and cost is not None
             and (H.points not in best or cost < best[H.points])
         ):
@@ -83,7 +83,7 @@ def take_up(question: Question, place: Destination, crew: Crew, result: Result) 
     return known
 
 
-def _checked_cost(question: Question, old: Result, H: ConceptClass, crew: Crew) -> Number | None:
+def _checked_cost(question: Question, old: Result, H: FiniteClass, crew: Crew) -> Number | None:
     """How good an earlier witness is for this search, where less is better. None if its result is false."""
     goal = question.objective[2] if question.objective else None
     value = crew.call(evaluate, question.query, goal, H)
@@ -95,7 +95,7 @@ def _checked_cost(question: Question, old: Result, H: ConceptClass, crew: Crew) 
     return value if sense == "minimize" else -value
 
 
-def evaluate(query: Node, goal: Node | None, H: ConceptClass) -> Number | None:
+def evaluate(query: Node, goal: Node | None, H: FiniteClass) -> Number | None:
     """In a worker: the goal's value on a witness, or with no goal its size. None if it is no witness."""
     from cexsearch.search.witness import new_checker
 

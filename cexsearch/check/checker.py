@@ -11,6 +11,7 @@ from cexsearch.language.operators.loops import Exists
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.family import Family
 from cexsearch.model.findings import Finding
+from cexsearch.model.words import FiniteClass
 
 
 class Checker(Evaluator):
@@ -27,7 +28,7 @@ class Checker(Evaluator):
             memory.clear()
         return self
 
-    def _lookup(self, name: str, H: ConceptClass | Family, args: tuple[Any, ...]) -> Finding | None:
+    def _lookup(self, name: str, H: FiniteClass | Family, args: tuple[Any, ...]) -> Finding | None:
         if (key := (name, H, args)) not in self._findings:
             if isinstance(H, Family):
                 from cexsearch.infinite.check import families

@@ -10,7 +10,7 @@ from cexsearch.language import entries
 from cexsearch.language.operators.calls import Applied, Call
 from cexsearch.language.operators.logic import And, Connective, If, Not
 from cexsearch.language.operators.loops import Aggregate, Exists, Extreme
-from cexsearch.language.tree import Node
+from cexsearch.language.tree import H, Node
 from cexsearch.language.values import Concepts, Map, in_order
 from cexsearch.model.findings import Finding
 
@@ -42,7 +42,10 @@ def _chosen(evaluator: Evaluator, node: Node, env: Env, truth: bool) -> Iterator
 
 def _variables(node: Aggregate, turn: Env) -> Iterator[tuple[str, Any]]:
     for loop in node.loops:
-        yield from _taken_apart(ast.parse(loop.variable.name, mode="eval").body, turn[loop.variable.id])
+        variable, value = loop.variable, turn[loop.variable.id]
+        if variable.spelling:
+            value = variable.spelling.of(value, turn[H.id].points if turn.get(H.id) is not None else 0)
+        yield from _taken_apart(ast.parse(variable.name, mode="eval").body, value)
 
 
 def _taken_apart(target: ast.expr, value: Any) -> Iterator[tuple[str, Any]]:

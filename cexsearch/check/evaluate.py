@@ -16,12 +16,13 @@ from cexsearch.language.operators.loops import Aggregate, Collect, Exists, Extre
 from cexsearch.language.operators.numbers import Add, AtMost, Less
 from cexsearch.language.operators.sets import Len
 from cexsearch.language.tree import Const, H, Node, Undefined, Var
-from cexsearch.language.types import BOOL, CLASS
+from cexsearch.language.types import BOOL
 from cexsearch.language.values import Concepts
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError, Undecided
 from cexsearch.model.family import Family
 from cexsearch.model.findings import Finding
+from cexsearch.model.words import FiniteClass, WordClass, cells_of, from_cells
 
 #: The finding for a library name, a class and the name's parameters; or None, to evaluate the name's text.
 Lookup = Callable[[str, Any, tuple[Any, ...]], Finding | None]
@@ -54,7 +55,7 @@ class Evaluator:
         self._open_calls: set[Any] = set()
 
     def value(
-        self, node: Node, cls: ConceptClass | Concepts | Family | None, bindings: Env | None = None
+        self, node: Node, cls: FiniteClass | Concepts | Family | None, bindings: Env | None = None
     ) -> Any:
         """A class comes out as `Concepts`."""
         return self.compiled(node)(environment(cls, bindings))
@@ -70,7 +71,7 @@ class Evaluator:
             case Var(id):
                 return lambda env: env[id]
             case Const(value):
-                constant = Concepts.of(value) if node.type == CLASS else value
+                constant = Concepts.of(value) if isinstance(value, ConceptClass) else value
                 return lambda env: constant
             case Applied(part):
                 return self.compiled(part)
@@ -181,7 +182,7 @@ class Evaluator:
             return None
         if not cls:
             raise node.place.error(NO_CONCEPT)
-        return self.lookup(node.definition.name, cls.as_class, args)
+        return self.lookup(node.definition.name, subject_of(node.definition, cls), args)
 
     def _endless(self, node: Call, repeats: bool) -> Any:
         if node.definition.if_endless is not None:
@@ -209,8 +210,15 @@ def _is_solved_extreme(node: Node) -> bool:
     return isinstance(node, Extreme) and any(loop.is_solved for loop in node.loops)
 
 
-def environment(cls: ConceptClass | Concepts | Family | None, bindings: Env | None = None) -> Env:
-    return {**(bindings or {}), H.id: Concepts.of(cls) if isinstance(cls, ConceptClass) else cls}
+def subject_of(entry: Definition, cls: Concepts) -> FiniteClass:
+    """The class as the evaluators of this library entry take it."""
+    if not entry.is_of_words:
+        return cls.as_class
+    return WordClass(cls.as_class.words, 2) if entry.kind.is_binary else from_cells(cls.as_class, entry.kind)
+
+
+def environment(cls: FiniteClass | Concepts | Family | None, bindings: Env | None = None) -> Env:
+    return {**(bindings or {}), H.id: Concepts.of(cells_of(cls)) if isinstance(cls, FiniteClass) else cls}
 
 
 def arguments(definition: Definition, values: Iterable[Any]) -> Env:

@@ -168,7 +168,7 @@ def _value(encoder: Encoder, node: Call, args: tuple[Any, ...]) -> Any:
 
 
 def _note_theorem(encoder: Encoder, definition: Definition) -> None:
-    if definition.in_library and (theorem := definition.remarked("relies")):
+    if theorem := definition.remarked("relies") or encoder.setting.override(definition).relies:
         encoder.facts.trusted.add(f"a built-in theorem: {theorem}")
 
 
@@ -322,7 +322,10 @@ def _encoded(encoder: Encoder, statement: Less | AtMost, env: Env) -> Literal:
             raise Unencodable
         return override.of_dual(U, k)
     if override.literal:
-        return override.literal(U, k)
+        parameters = [env[parameter.id] for parameter in call.definition.parameters]
+        if not all(isinstance(parameter, int) for parameter in parameters):
+            raise Unencodable
+        return override.literal(U, k, *parameters)
     if at_most := override.at_most:
         return -quantifiers.by_hand(encoder, Not(statement), env, lambda cls: at_most(cls, k - 1))
     if override.as_sum:

@@ -17,7 +17,8 @@ from cexsearch.encoders.universes import bit, bits_of, width
 from cexsearch.encoders.values import Values
 from cexsearch.language.operators.calls import Call
 from cexsearch.language.operators.logic import And, Connective, If, Not
-from cexsearch.language.operators.loops import Aggregate
+from cexsearch.language.operators.loops import Aggregate, Collect
+from cexsearch.language.operators.sets import Joined
 from cexsearch.language.tree import Const, Node, Var, VarId
 from cexsearch.language.types import BOOL, NUMBER, POINTS
 
@@ -81,6 +82,8 @@ class Encoder(Values):
                 return self._connective(node)
             case If():
                 return self._choice(node)
+            case Joined(Collect() as parts) if node.type == POINTS:
+                return loops.union_of(self, parts)
             case Aggregate():
                 return loops.compiled(self, node)
             case Call():

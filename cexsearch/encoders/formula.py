@@ -13,13 +13,18 @@ from cexsearch.encoders.sets import subsets_of
 from cexsearch.encoders.setting import Setting
 from cexsearch.encoders.symmetry import lex_leader
 from cexsearch.encoders.universes import Listed, Mask, Matrix, Universe, bit, submasks
+from cexsearch.encoders.words import cells, words_on
+from cexsearch.language.needs import kind_asked
 from cexsearch.language.operators.logic import And, Not, conjuncts
 from cexsearch.language.operators.loops import Exists
 from cexsearch.language.operators.sets import In, Len, Subset
+from cexsearch.language.operators.words import AreWords
 from cexsearch.language.tree import FALLS, Const, H, Node, number
+from cexsearch.language.tree import FALSE as NEVER
 from cexsearch.model.classes import ConceptClass, mask_of, points_of
 from cexsearch.model.errors import InputError
 from cexsearch.model.moves import Move
+from cexsearch.model.words import Kind
 from cexsearch.passes.bounds import SIZE, upper_bound
 from cexsearch.passes.shapes import tests_of
 from cexsearch.passes.symmetry import Invariance
@@ -38,6 +43,8 @@ Order = typing.Literal["patterns", "concepts"] | None
 
 def chooses_the_universe(part: Node) -> bool:
     """Whether this conjunct is one that `candidates` looks at."""
+    if isinstance(part, AreWords):
+        return True
     return upper_bound(part, SIZE) is not None or _around(part) is not None or _on_sizes(part) is not None
 
 
@@ -72,6 +79,10 @@ def _on_sizes(part: Node) -> Callable[[int], Node] | None:
 def candidates(query: Node, n: int, setting: Setting) -> list[Mask] | None:
     """The concepts that the query's conjuncts leave possible, or None if the class is to be a matrix."""
     parts, size = conjuncts(query), upper_bound(query, SIZE)
+    if query == NEVER:
+        return [0]
+    if not (kind := kind_asked(query)).is_binary:
+        return _possible_words(query, kind, n)
     rules = [rule for part in parts if (rule := _on_sizes(part))]
     sizes = [k for k in range(n + 1) if not any(setting.evaluator.value(rule(k), None) for rule in rules)]
     if bounds := [masks for part in parts if (masks := _around(part)) is not None]:
@@ -90,6 +101,23 @@ def candidates(query: Node, n: int, setting: Setting) -> list[Mask] | None:
         f"{n} points are too many for this query. Use at most {MAX_CANDIDATES.bit_length() - 1} points; or add"
         f" `size <= m`, with m up to {MAX_WIDE_SIZE}, for up to {MAX_WIDE_POINTS} points; or list the possible"
         " concepts with `within(...)`"
+    )
+
+
+def _possible_words(query: Node, kind: Kind, n: int) -> list[Mask] | None:
+    points, size = n // kind.labels, upper_bound(query, SIZE)
+    if bounds := [masks for part in conjuncts(query) if (masks := _around(part)) is not None]:
+        return sorted(h for h in set.intersection(*bounds) if not h >> n)
+    has_few = size is not None and size <= FEW_CONCEPTS and kind.word_count(points) > 1 << NARROW_POINTS
+    if kind.word_count(points) <= MAX_CANDIDATES and not has_few:
+        return words_on(kind, (1 << points) - 1)
+    if size is not None and size <= MAX_WIDE_SIZE and n <= MAX_WIDE_POINTS:
+        return None
+    most = max(m for m in range(points) if kind.word_count(m) <= MAX_CANDIDATES)
+    raise InputError(
+        f"{points} points are too many for {kind}: there may be {MAX_CANDIDATES:,} words to choose from. Use at"
+        f" most {most} points; or add `size <= m`, with m up to {MAX_WIDE_SIZE}, for up to"
+        f" {MAX_WIDE_POINTS // kind.labels} points; or list the possible words with `within(...)`"
     )
 
 
@@ -172,14 +200,26 @@ class Formula:
         # Solvers branch on which patterns are missing, so that is where an order prunes most, unless there
         # are no more concepts to choose from than sets to miss a pattern on.
         k = min(self._forbidding, default=0) if order == "patterns" else 0
-        samples = []
-        if k and comb(U.n, k) < min(len(U.members), MAX_SAMPLES >> k):
-            samples = [(A, p) for A in sorted(U.all_sets(k), key=points_of) for p in submasks(A)[::-1]]
+        samples = self._patterns(U, k) if k else []
         samples += [(U.full, h) for h in U.members]
 
         self.order = [U.seen(A, p) for A, p in samples]
         for move in invariance.moves(flips):
             lex_leader(self.c, self.order, (U.seen(*move.sample(A, p)) for A, p in samples))
+
+    def _patterns(self, U: Listed, size: int) -> list[tuple[Mask, Mask]]:
+        """Those on the sets of this size, if they are few enough. Of words, those on as many whole points."""
+        if (kind := kind_asked(self.query)).is_binary:
+            if comb(U.n, size) >= min(len(U.members), MAX_SAMPLES >> size):
+                return []
+            return [(A, p) for A in sorted(U.all_sets(size), key=points_of) for p in submasks(A)[::-1]]
+        n, d = U.n // kind.labels, size // kind.labels
+        if not d or comb(n, d) >= min(len(U.members), MAX_SAMPLES // kind.word_count(d)):
+            return []
+        windows = subsets_of((1 << n) - 1, d)[::-1]
+        return [
+            (cells(kind.labels, A), p) for A in windows for p in words_on(kind._replace(partial=False), A)
+        ]
 
     def _sort_columns(self, U: Matrix, allows: Callable[[Move], bool]) -> None:
         """The order is row by row, as it is for sorting the rows."""

@@ -20,6 +20,7 @@ from cexsearch.encoders.loops import MAX_TURNS, Guards, Nest, too_many_turns
 from cexsearch.encoders.universes import Listed, Mask, Universe
 from cexsearch.language.operators import logic, numbers, sets
 from cexsearch.language.operators.loops import Exists
+from cexsearch.language.operators.words import PointsOf
 from cexsearch.language.tree import Node, Var, VarId
 from cexsearch.language.types import BOOL, NUMBER, POINT, POINTS
 from cexsearch.passes.shapes import may_swap
@@ -75,6 +76,14 @@ KERNELS: dict[type[Node], Callable[..., Any]] = {
 }
 
 
+def _kernel(node: Node, widest: int) -> Callable[..., Any] | None:
+    if isinstance(node, PointsOf):
+        k, points = node.k, range(-(-widest // node.k))
+        one_point = (1 << min(k, widest)) - 1
+        return lambda cells: sum((cells >> k * x & one_point != 0).astype(cells.dtype) << x for x in points)
+    return KERNELS.get(type(node))
+
+
 class _Kernels:
     def __init__(self, encoder: Encoder, env: Env, ids: set[VarId], widest: int) -> None:
         self.encoder, self.env, self.ids = encoder, env, ids
@@ -87,13 +96,13 @@ class _Kernels:
             return self._constant(node)
         if isinstance(node, Var):
             return lambda columns: columns[node.id]
-        if type(node) not in KERNELS:
+        if (kernel := _kernel(node, self.widest)) is None:
             return None
         has_plain_types = all(each.type in (BOOL, NUMBER, POINT, POINTS) for each in (node, *node.args))
         may_overflow = sum(isinstance(part, numbers.Multiply) for part in node.walk()) > 2
         if not has_plain_types or node.may_fail or may_overflow:
             return None
-        kernel, parts = KERNELS[type(node)], [part for arg in node.args if (part := self.of(arg))]
+        parts = [part for arg in node.args if (part := self.of(arg))]
         if len(parts) < len(node.args):
             return None
         return lambda columns: kernel(*[part(columns) for part in parts])

@@ -16,6 +16,7 @@ from cexsearch.language.operators.classes import Patterns, X
 from cexsearch.language.operators.logic import conjuncts
 from cexsearch.language.operators.loops import Aggregate, Collect, Exists, Extreme, Greatest, Loop, inside
 from cexsearch.language.operators.sets import Range, Subsets
+from cexsearch.language.operators.spaces import Maps
 from cexsearch.language.scope import Scope
 from cexsearch.language.tree import FALLS, H, Node
 from cexsearch.language.tree import TRUE as ALWAYS
@@ -33,6 +34,8 @@ MAX_TURNS = 20_000_000
 JOIN_FROM = 40_000
 #: A join does not begin with a loop of fewer turns than this.
 MIN_JOINED_RANGE = 32
+#: The most maps from points to labels that are run through, and not solved for.
+MAX_PATTERNS = 2_500
 
 #: What must hold for a turn to be taken.
 Guards = tuple[Literal, ...]
@@ -64,6 +67,12 @@ def compiled(encoder: Encoder, node: Aggregate) -> Build:
     return run
 
 
+def union_of(encoder: Encoder, node: Collect) -> Build:
+    """Of the sets of points that it collects."""
+    nest, body, c = Nest(encoder, node), encoder.compiled(node.body), encoder.c
+    return lambda env: sets.joined(c, [(c.all(guards), body(turn)) for guards, turn in nest.turns(env)])
+
+
 def _is_by_size(loop: Loop) -> bool:
     return isinstance(loop.over, Subsets) and loop.over.size is not None and bool(loop.over.size.free)
 
@@ -75,7 +84,7 @@ def _exists(encoder: Encoder, node: Exists) -> Build:
     nest, c = Nest(encoder, node), encoder.c
 
     def run(env: Env) -> Literal:
-        if solved == 0 and not quantifiers.is_short(encoder, node.loops[0].over, env):
+        if solved == 0 and not _is_run_through(encoder, node.loops[0].over, env):
             return quantifiers.solved(encoder, node, env)
         ways = []
         for guards, _ in nest.turns(env):
@@ -85,6 +94,15 @@ def _exists(encoder: Encoder, node: Exists) -> Build:
         return c.any(ways)
 
     return run
+
+
+def _is_run_through(encoder: Encoder, over: Node, env: Env) -> bool:
+    """A map from points to labels is a pattern, of which there are no more than there are words."""
+    if isinstance(over, Maps) and over.keys.type == POINTS and over.targets.type.has_labels:
+        keys, targets = (encoder.value(arg, env) for arg in over.args)
+        if isinstance(keys, int) and encoder.is_fixed(over.targets.type, targets):
+            return bool(len(targets.members) ** keys.bit_count() <= MAX_PATTERNS)
+    return quantifiers.is_short(encoder, over, env)
 
 
 class Level:

@@ -8,7 +8,7 @@ from itertools import combinations
 from math import ceil, comb, floor, inf
 from typing import TYPE_CHECKING, Any
 
-from cexsearch.encoders import calls, sets
+from cexsearch.encoders import calls, sets, words
 from cexsearch.encoders.amounts import Sum, count, or_zero
 from cexsearch.encoders.circuit import FALSE, TRUE, Literal, Unencodable
 from cexsearch.encoders.universes import Bits, Mask, Universe, bit, collect, same, width
@@ -28,7 +28,7 @@ from cexsearch.language.operators.sets import (
     Union,
 )
 from cexsearch.language.tree import Node, Undefined
-from cexsearch.language.types import BOOL, NUMBER, POINT, POINTS, Type
+from cexsearch.language.types import BOOL, LABEL, NUMBER, POINT, POINTS, Type
 from cexsearch.model.classes import mask_of
 
 if TYPE_CHECKING:
@@ -58,6 +58,7 @@ def compiled(encoder: Encoder, node: Node) -> Build:
             parts = [encoder.compiled(part) for part in (window, A, B)]
             return _strict(partial(sets.meets_either, encoder.c), parts)
     operation = _of_numbers(encoder, node) or _of_sets(encoder, node) or _of_classes(encoder, node)
+    operation = operation or words.operation(encoder, node)
     return _strict(operation or partial(by_cases, encoder, node), list(map(encoder.compiled, node.args)))
 
 
@@ -139,7 +140,7 @@ def equal(encoder: Encoder, kind: Type, a: Any, b: Any) -> Literal:
         if is_plain(a) and is_plain(b):
             return _truth(a == b)
         return c.all([below(encoder, a, b, False), below(encoder, b, a, False)])
-    if kind == POINT and isinstance(a, int) and isinstance(b, int):
+    if kind in (POINT, LABEL) and isinstance(a, int) and isinstance(b, int):
         return _truth(a == b)
     if kind.is_set:
         return c.all([_inclusion(encoder, kind, a, b), _inclusion(encoder, kind, b, a)])
@@ -205,6 +206,8 @@ def _of_sets(encoder: Encoder, node: Node) -> Callable[..., Any] | None:
             return partial(_length, encoder, part.type)
         case set_operators.Listed():
             return partial(_listed, encoder, node.type)
+        case set_operators.Joined(part) if part.type.holds_concepts:
+            return lambda U: sets.joined(c, U.lines)
         case set_operators.Bare():
             return lambda U: U
         case Subsets(part) if part.type == POINTS:
@@ -290,6 +293,8 @@ def _range(encoder: Encoder, start: Any, stop: Any) -> Bag:
 
 
 def _apply(encoder: Encoder, key_type: Type, image_type: Type, table: Any, key: Any) -> Any:
+    if key_type == POINT and isinstance(key, int) and key in table.keys:
+        return table.at(key)
     options = [
         (is_it, table.at(plain)) for is_it, plain in encoder.cases(key_type, key) if plain in table.keys
     ]

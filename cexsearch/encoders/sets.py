@@ -1,6 +1,6 @@
 """Operations on sets of points, and on classes, that depend on the variables."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import combinations
 
 from cexsearch.encoders.amounts import Arithmetic, Sum, count
@@ -50,6 +50,15 @@ def combine(c: Circuit, operator: Operator, A: Bits, B: Bits) -> Bits:
         assert isinstance(row, tuple) and isinstance(mask, int)
         return bits_of([literal if mask >> x & 1 else FALSE for x, literal in enumerate(row)])
     return bits_of([holds(c, operator, bit(A, x), bit(B, x)) for x in range(width(A, B))])
+
+
+def joined(c: Circuit, lines: Iterable[tuple[Literal, Bits]]) -> Bits:
+    """The union of the sets whose guards hold."""
+    union: Bits = 0
+    for guard, A in lines:
+        part = A if guard == TRUE else bits_of(c.all([guard, bit(A, x)]) for x in range(width(A)))
+        union = combine(c, Union, union, part)
+    return union
 
 
 def inhabited(c: Circuit, A: Bits) -> Literal:

@@ -10,9 +10,9 @@ from typing import Any
 from cexsearch.language.operators.calls import Predicate
 from cexsearch.language.written import Written, written
 from cexsearch.model.arithmetic import TooLarge, exact
-from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError
 from cexsearch.model.family import NAMED_FAMILIES, Family
+from cexsearch.model.words import BINARY, FiniteClass, Kind
 
 #: These mean the same in every query and saved result. A user's definition wins over any other built-in name.
 FIXED_NAMES = frozenset(
@@ -34,9 +34,10 @@ class Context:
         self,
         definitions: Mapping[str, str | Written | Predicate] | None = None,
         params: Mapping[str, Any] | None = None,
-        read: Callable[[str], ConceptClass | Family] | None = None,
+        read: Callable[[str], FiniteClass | Family] | None = None,
+        kind: Kind = BINARY,
     ) -> None:
-        """`params` are numbers and classes, and `read` reads the file of a `load`."""
+        """`params` are numbers and classes, and `read` reads the file of a `load`. H is of this `kind`."""
         definitions, params = definitions or {}, params or {}
         for name in (*definitions, *params):
             if not (isinstance(name, str) and name.isidentifier()) or keyword.iskeyword(name):
@@ -50,7 +51,7 @@ class Context:
             for name, meaning in definitions.items()
         }
         self.params = {name: _parameter(name, value) for name, value in params.items()}
-        self.read = read
+        self.read, self.kind = read, kind
 
     def leads_to(self, words: Iterable[str], avoiding: Iterable[str] = ()) -> set[str]:
         """These words, and those of the definitions that they lead to."""
@@ -65,7 +66,7 @@ class Context:
 
 
 def _parameter(name: str, value: Any) -> Any:
-    if isinstance(value, bool | ConceptClass | Family):
+    if isinstance(value, bool | FiniteClass | Family):
         return value
     if isinstance(value, str | float) and value in ("inf", "infinite", inf):
         return inf

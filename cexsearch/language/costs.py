@@ -3,7 +3,8 @@
 from math import inf
 from typing import Any
 
-from cexsearch.language.limits import least_points, not_for_families
+from cexsearch.language.limits import not_for_families
+from cexsearch.language.needs import fewest_points
 from cexsearch.language.operators.classes import Patterns
 from cexsearch.language.operators.logic import conjuncts
 from cexsearch.language.operators.loops import Aggregate, Exists, Extreme, Loop
@@ -11,8 +12,8 @@ from cexsearch.language.operators.sets import Subsets
 from cexsearch.language.scope import Binding, Scope, Sizes
 from cexsearch.language.tree import H, Node, extent_of
 from cexsearch.language.types import CLASS
-from cexsearch.model.classes import ConceptClass
 from cexsearch.model.family import Family
+from cexsearch.model.words import FiniteClass, cells_of, kind_of_class
 
 #: The most steps of loops on one given class, and in the encoding of a search.
 MAX_STEPS, MAX_ENCODED_STEPS = 300_000_000, 20_000_000
@@ -68,12 +69,13 @@ def _is_joined(node: Aggregate, loop: Loop) -> bool:
     )
 
 
-def check_class(node: Node, cls: ConceptClass | Family) -> None:
+def check_class(node: Node, cls: FiniteClass | Family) -> None:
     """Refuse an expression that cannot be evaluated on this class."""
     if isinstance(cls, Family):
         if problem := not_for_families(node):
             raise problem
         return
-    least_points(node, cls.points)
+    fewest_points(node, cls.points, kind_of_class(cls))
+    cls = cells_of(cls)
     if any(isinstance(part, Loop) for part in node.walk()):
         check_loops(node, Scope(Sizes(), {H.id: Binding(extent_of(cls, CLASS))}, cls.points), MAX_STEPS)

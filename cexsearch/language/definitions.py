@@ -12,6 +12,7 @@ from cexsearch.language.tree import ANYHOW, FALLS, RISES, H, Node, Var
 from cexsearch.language.types import NUMBER, Type
 from cexsearch.language.written import Decorator
 from cexsearch.model.errors import InputError
+from cexsearch.model.words import BINARY, Kind
 
 #: What the claim of a `@bound`, and the formula of a `@span`, are about.
 VALUE, POINTS, SIZE = (Var(name, NUMBER) for name in ("value#", "points#", "size#"))
@@ -19,6 +20,7 @@ VALUE, POINTS, SIZE = (Var(name, NUMBER) for name in ("value#", "points#", "size
 #: What each fact says, after the name. docs/language.md describes them.
 FACTS = {
     "flips": "does not change when a point is flipped",
+    "relabels": "does not change when the labels of a point are permuted",
     "grows": "never falls when concepts are added",
     "shrinks": "never rises when concepts are added",
     "repeats": "does not change when a point is repeated",
@@ -29,7 +31,7 @@ FACTS = {
     "span": "never grows in a trace, and is at least k on {} points if it is at all",
 }
 #: These are for the library alone.
-REMARKS = ("reason", "relies", "easier_given", "core", "allows_empty")
+REMARKS = ("reason", "relies", "easier_given", "core", "allows_empty", "only")
 
 
 class Declared(NamedTuple):
@@ -84,10 +86,17 @@ class Definition:
     """For one choice of the types of its arguments. Its body speaks of H and of its `parameters`."""
 
     in_library = False
+    #: Whether it is a library entry whose text is for classes of words.
+    is_of_words = False
     #: Whether it has a value on a class with no concept.
     allows_empty = True
     #: Whether it is a library entry whose value can be `inf`.
     may_be_infinite = False
+    #: The kind of class that it speaks of, and the variable for that class.
+    kind: Kind = BINARY
+    subject: Var = H
+    #: Whether its class, by its type, has only words of that kind.
+    keeps_the_kind = False
     body: Node
     facts: Declared
 
@@ -99,7 +108,7 @@ class Definition:
 
     @property
     def variables(self) -> tuple[Var, ...]:
-        return H, *self.parameters
+        return self.subject, *self.parameters
 
     def trust(self, fact: str, detail: str = "") -> str:
         """The sentence for `rests_on`."""
@@ -140,5 +149,5 @@ class Definition:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """The body comes last, since it may lead back here."""
-        state = {"body": self.body, "facts": self.facts, "if_endless": self.if_endless}
+        state = {key: getattr(self, key) for key in ("body", "facts", "if_endless", "kind", "keeps_the_kind")}
         return Definition, (self.name, self.parameters, self.type, self._key), state

@@ -5,14 +5,23 @@ from collections.abc import Callable
 from math import inf
 from typing import NamedTuple
 
-from cexsearch.language import kinds
-from cexsearch.language.coercion import a_set, as_class, condition, expect, folded, inhabited
+from cexsearch.language import kinds, labels
+from cexsearch.language.coercion import (
+    a_set,
+    as_class,
+    common_type,
+    condition,
+    expect,
+    folded,
+    holds_tuples,
+    inhabited,
+)
 from cexsearch.language.entries import MAX_PARAMETER
 from cexsearch.language.operators import classes, linear, sets, spaces
 from cexsearch.language.operators.logic import Iff, Not, Or
 from cexsearch.language.operators.numbers import Checked
 from cexsearch.language.tree import Const, Node, number
-from cexsearch.language.types import CLASS, COLLECTION, FAMILY, NUMBER, NUMBERS, POINTS
+from cexsearch.language.types import CLASS, COLLECTION, FAMILY, NUMBER, NUMBERS, POINTS, WORD, Type, class_of
 from cexsearch.model.constructions import CONSTRUCTIONS
 from cexsearch.model.errors import InputError, Place
 
@@ -27,7 +36,18 @@ class Site(NamedTuple):
     nonempty: set[Node]
 
     def cls(self, node: Node) -> Node:
+        """A binary class."""
         return as_class(node if node.type == CLASS else expect(node, COLLECTION), self.current)
+
+    def any_class(self, node: Node) -> Node:
+        """A class of any kind."""
+        is_of_words = node.type.holds_words or holds_tuples(node.type)
+        return as_class(node, self.current) if is_of_words else self.cls(node)
+
+    @property
+    def word(self) -> Type | None:
+        """The type of H's words, unless H is binary."""
+        return self.current.type.member if self.current and self.current.type.holds_words else None
 
 
 class Function(NamedTuple):
@@ -69,7 +89,22 @@ def _complement(at: Site, C: Node) -> Node:
 
 def _classes(at: Site, A: Node) -> Node:
     points = expect(A, POINTS)
-    return spaces.Subclasses(classes.On(sets.Subsets(points), points))
+    concepts = labels.words_on(points, at.word, at.current) if at.word else sets.Subsets(points)
+    return spaces.Subclasses(classes.On(concepts, points))
+
+
+def _words(at: Site, A: Node) -> Node:
+    points = expect(A, POINTS)
+    return labels.words_on(points, WORD, at.current) if at.word else sets.Subsets(points)
+
+
+def _given(at: Site, C: Node, A: Node, p: Node) -> Node:
+    cls, window = at.any_class(C), expect(A, POINTS)
+    return classes.Given(cls, window, labels.pattern(p, window, cls.type.holds_words))
+
+
+def _y(at: Site) -> Node:
+    return labels.ALL if at.word else Const(frozenset({0, 1}), NUMBERS)
 
 
 def _labels(A: Node) -> Node:
@@ -79,7 +114,10 @@ def _labels(A: Node) -> Node:
 
 
 def _product(at: Site, A: Node, B: Node) -> Node:
-    factors = at.cls(A), at.cls(B)
+    factors = at.any_class(A), at.any_class(B)
+    if any(factor.type.holds_words for factor in factors):
+        kind = class_of(common_type(factors).member)
+        return classes.Product(*(expect(factor, kind) for factor in factors))
     if all(isinstance(factor, Const) for factor in factors):
         return _construct("product", list(factors), at.place)
     return classes.Product(*factors)
@@ -109,7 +147,7 @@ FUNCTIONS = {
     "range": Function("range(k) or range(a, b)", _range),
     "trace": Function(
         "trace(H, A)",
-        lambda at, C, A: classes.Trace(at.cls(C), expect(A, POINTS)),
+        lambda at, C, A: classes.Trace(at.any_class(C), expect(A, POINTS)),
         "The trace on A, with the points of A renumbered in order.",
     ),
     "dual": Function(
@@ -133,8 +171,8 @@ FUNCTIONS = {
     ),
     "given": Function(
         "given(H, A, p)",
-        lambda at, C, A, p: classes.Given(at.cls(C), expect(A, POINTS), expect(p, POINTS)),
-        "The concepts h with `h & A == p`, on H's points. There may be none.",
+        _given,
+        "The concepts h with `h & A == p`, on H's points. There may be none. p may be a map to labels.",
     ),
     "product": Function(
         "product(A, B)",
@@ -146,10 +184,12 @@ FUNCTIONS = {
     ),
     "subclasses": Function(
         "subclasses(H)",
-        lambda at, C: spaces.Subclasses(at.cls(C)),
+        lambda at, C: spaces.Subclasses(at.any_class(C)),
         "The nonempty subclasses of H, on H's points.",
     ),
     "classes": Function("classes(X)", _classes, "Every class on the points X."),
+    "Y": Function("Y", _y, "The set of labels. `h[x]` is the label of h at x, or None."),
+    "words": Function("words(A)", _words, "Every way to give each point of A a label, as `h & A` shows one."),
     "maps": Function(
         "maps(A, B)",
         lambda at, A, B: spaces.Maps(_labels(A), _labels(B)),

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations
 
+from cexsearch.language import labels
 from cexsearch.language.coercion import a_set, common_type, expect, folded, member
 from cexsearch.language.operators import numbers, sets
 from cexsearch.language.operators.calls import Python
@@ -21,7 +22,7 @@ from cexsearch.language.operators.sets import (
     Tuple,
     Union,
 )
-from cexsearch.language.tree import Const, Node, number
+from cexsearch.language.tree import FALSE, Const, Node, number
 from cexsearch.language.types import BOOL, CLASS, COLLECTION, FAMILY, NUMBER, POINT, POINTS, Type, set_of
 from cexsearch.model.classes import MAX_POINTS, ConceptClass
 from cexsearch.model.errors import InputError, Place
@@ -48,10 +49,12 @@ def arithmetic(symbol: str, a: Node, b: Node, place: Place) -> Node:
 
 def _alike(*nodes: Node) -> list[Node]:
     kind = common_type(nodes)
-    return [expect(node, COLLECTION if kind == CLASS else kind) for node in nodes]
+    return [expect(node, kind.bare) for node in nodes]
 
 
 def binary(symbol: str, a: Node, b: Node, place: Place) -> Node:
+    if a.type.is_word or b.type.is_word:
+        return labels.of_words(symbol, a, b, place)
     if a.type.is_set and symbol in SET_ALGEBRA:
         return SET_ALGEBRA[symbol](*_alike(a, b if b.type.is_set else expect(b, a.type)), place=place)
     if symbol in ARITHMETIC:
@@ -65,6 +68,10 @@ def compare(symbol: str, a: Node, b: Node, place: Place) -> Node:
         return compare(symbol.replace(">", "<"), b, a, place)
     if symbol in ("!=", "not in"):
         return Not(compare("==" if symbol == "!=" else "in", a, b, place))
+    if symbol in ("==", "in") and (apart := labels.without_none(symbol, a, b)):
+        return And(apart.is_defined, compare(symbol, apart.left, apart.right, place))
+    if symbol == "==" and labels.cannot_be_none(a, b):
+        return FALSE
     if symbol == "in":
         return _membership(a, a_set(b))
     if a.type.is_set and b.type.is_set:
@@ -93,10 +100,14 @@ def _membership(item: Node, container: Node) -> Node:
     if isinstance(container, Const) and not isinstance(item, Const):  # as in `vc in {1, 2}`
         if item.type == BOOL and container.type.member != BOOL:
             item = expect(item, NUMBER)
-        if not (item.type in (NUMBER, POINT) and container.type.holds_concepts):
+        if (
+            not (item.type in (NUMBER, POINT) and container.type.holds_concepts)
+            and not container.type.has_labels
+        ):
             container = expect(container, set_of(item.type))
-    kind = container.type.member
-    return In(member(item, COLLECTION if kind == CLASS else kind), container)
+    if item.type.has_labels or container.type.has_labels:
+        item, container = labels.as_member(item, container)
+    return In(member(item, container.type.member.bare), container)
 
 
 def _by_pairs(symbol: str, a: Node, b: Node) -> Node | None:
@@ -158,7 +169,7 @@ def listed(items: Sequence[Node], place: Place) -> Node:
     if kind == FAMILY:
         raise place.error("an infinite class cannot be a member of a set")
     items = [member(item, kind) for item in items]
-    if kind == CLASS or not all(isinstance(item, Const) for item in items):
+    if kind.is_class or not all(isinstance(item, Const) for item in items):
         return Listed(*items, place=place)
     values = [item.label[1] for item in items]
     try:
@@ -172,8 +183,9 @@ def listed(items: Sequence[Node], place: Place) -> Node:
 def tupled(items: Sequence[Node], place: Place) -> Node:
     if any(item.type == FAMILY for item in items):
         raise place.error("an infinite class cannot be an item of a tuple")
+    items = labels.beside_none(items)
     node = Tuple(*(member(item, item.type) for item in items), place=place)
-    return node if any(item.type == CLASS for item in items) else folded(node)
+    return node if any(item.type.is_class for item in items) else folded(node)
 
 
 def several(node: Node) -> Node:
@@ -190,9 +202,15 @@ def item_of(node: Node, position: int) -> Node:
 def subscript(target: Node, key: Node, place: Place) -> Node:
     if target.type.name == "map":
         return Apply(target, member(key, target.type.parts[0]), place=place)
+    if target.type.is_word:
+        return labels.label_at(target, expect(key, POINT))
+    if target.type == POINTS:
+        return numbers.Indicator(In(expect(key, POINT), target))
     length = len(target.type.parts)
     if target.type.name != "tuple":
-        raise target.place.error(f"this is {target.type}; only a map or a tuple takes square brackets")
+        raise target.place.error(
+            f"this is {target.type}; only a concept, a map or a tuple takes square brackets"
+        )
     if not (isinstance(key, Const) and key.type == NUMBER and key.value in range(-length, length)):
         raise key.place.error(
             f"this tuple has the items 0 to {length - 1}, and the one wanted must be written out"

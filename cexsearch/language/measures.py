@@ -11,8 +11,8 @@ from cexsearch.language.functions import Site
 from cexsearch.language.operators.calls import Applied
 from cexsearch.language.reader import Reader
 from cexsearch.language.tree import Node
-from cexsearch.language.types import CLASS, NUMBER
-from cexsearch.language.uses import needed, subject_of
+from cexsearch.language.types import NUMBER
+from cexsearch.language.uses import finite, subject_of
 from cexsearch.model.errors import Place
 
 
@@ -36,8 +36,8 @@ def applied(reader: Reader, name: str, trees: list[ast.expr], at: Site) -> Node:
         return reader.reading.resolve(inner, word, args, place, name_place)
 
     # The user's definitions have no say in the operator's own text.
-    reading = replace(reader.reading, context=Context(), resolve=resolve)
-    subject = inhabited(expect(needed(cls, at), CLASS), at.nonempty)
+    reading = replace(reader.reading, context=Context(kind=reader.reading.context.kind), resolve=resolve)
+    subject = inhabited(finite(cls, at), at.nonempty)
     return Applied(
         read_body(replace(reader, reading=reading, current=subject, scope={}), operator), label=name
     )

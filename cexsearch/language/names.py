@@ -3,7 +3,7 @@
 import ast
 import difflib
 
-from cexsearch.language import entries, functions, kinds, measures
+from cexsearch.language import entries, functions, kinds, labels, measures
 from cexsearch.language.aggregates import AGGREGATES
 from cexsearch.language.coercion import expect, inhabited
 from cexsearch.language.context import FIXED_NAMES
@@ -13,10 +13,11 @@ from cexsearch.language.operators.calls import Call
 from cexsearch.language.operators.classes import Domain, home
 from cexsearch.language.reader import Reader, constant
 from cexsearch.language.tree import Node
-from cexsearch.language.types import CLASS, COLLECTION, POINTS, TREE
+from cexsearch.language.types import CLASS, COLLECTION, FAMILY, POINTS, TREE
 from cexsearch.language.uses import needed, subject_of, use
 from cexsearch.model.constructions import CONSTRUCTIONS
 from cexsearch.model.errors import InputError, Place
+from cexsearch.model.words import BINARY, Kind
 
 USAGE = {
     "N": "it is for infinite classes, such as {{0, a} for a in N}",
@@ -26,6 +27,19 @@ USAGE = {
         name: f"it takes a loop, as in `{name}(x in h for h in H for x in X)`"
         for name in ("all", "any", "sum")
     },
+}
+#: For a name that some classes of words lack, and else for its topic: the names that come nearest, best first.
+NEAREST = {
+    **dict.fromkeys(("threshold", "eluder", "shatters_tree", "disambiguation_ldim"), ("ldim",)),
+    **dict.fromkeys(("star", "hollow_star"), ("graph_dimension",)),
+    "positive_nctd": ("nctd",),
+}
+NEAREST_BY_TOPIC = {
+    **dict.fromkeys(("teaching", "lessons"), ("rtd",)),
+    **dict.fromkeys(("compression", "schemes"), ("labeled_compression",)),
+    "queries": ("self_directed_mistakes",),
+    "graph": ("hyperedge_density",),
+    "cubes": ("ds",),
 }
 
 
@@ -59,11 +73,20 @@ def resolve(reader: Reader, name: str, args: list[ast.expr], place: Place, name_
         case _ if name in CONSTRUCTIONS:
             return functions.named_class(name, [reader.read(arg) for arg in args], place)
         case _ if in_library and name.startswith("_"):
-            return use(reader, entries.written_out(name), [reader.read(arg) for arg in args], site)
+            return use(
+                reader,
+                entries.written_out(name, reader.reading.of_words),
+                [reader.read(arg) for arg in args],
+                site,
+            )
         case _ if name in entries.names():
-            return _entry(reader, entries.forms(name), args, site)
+            return _entry(reader, name, args, site)
         case _ if name in entries.operators():
             return measures.applied(reader, name, args, site)
+        case _ if name in entries.word_names():
+            return _entry(reader, name, args, site)
+        case "tuple", _:
+            raise name_place.error("write `h & A` for the labels of h on A, and `(a, b)` for a tuple")
         case _ if name in FIXED_NAMES:
             raise place.error(f"`{name}` cannot be used this way; {USAGE.get(name, 'it takes no arguments')}")
     raise _unknown(reader, name, name_place)
@@ -73,7 +96,8 @@ def _own_class(reader: Reader, name: str, place: Place) -> Node:
     if reader.current is None:
         raise place.error(f"`{name}` has no meaning here: this expression must stand for a class itself")
     if name == "X":
-        return Domain(home(expect(reader.current, CLASS).at(place)))
+        cls = reader.current if reader.current.type.holds_words else expect(reader.current, CLASS)
+        return Domain(home(cls.at(place)))
     if name != reader.subject:
         raise place.error(f"in this definition the class is called `{reader.subject}`")
     return reader.current
@@ -81,7 +105,8 @@ def _own_class(reader: Reader, name: str, place: Place) -> Node:
 
 def _unknown(reader: Reader, name: str, place: Place) -> InputError:
     context = reader.reading.context
-    built_in = [*FIXED_NAMES, *FUNCTIONS, *AGGREGATES, *entries.names(), *entries.operators()]
+    built_in = [*FIXED_NAMES, *FUNCTIONS, *AGGREGATES, *entries.names(context.kind), *entries.operators()]
+    built_in += entries.word_names()
     known = [*built_in, *context.definitions, *context.params, *reader.scope, "True", "False"]
     spelling = {word.lower(): word for word in sorted(known)}
     close = difflib.get_close_matches(name.lower(), spelling, 1, 0.55)
@@ -89,7 +114,9 @@ def _unknown(reader: Reader, name: str, place: Place) -> InputError:
     return place.error(f"unknown name `{name}`; {fix}")
 
 
-def _entry(reader: Reader, forms: dict[int, Entry], trees: list[ast.expr], at: Site) -> Node:
+def _entry(reader: Reader, name: str, trees: list[ast.expr], at: Site) -> Node:
+    own_kind = reader.reading.context.kind
+    forms = entries.forms(name, own_kind if name in entries.word_names() else BINARY)
     longest = forms[max(forms)]
     takes_tree = any(accepted.type == TREE for accepted in longest.accepts)
     args = [
@@ -97,20 +124,46 @@ def _entry(reader: Reader, forms: dict[int, Entry], trees: list[ast.expr], at: S
         for tree in trees
     ]
     takes_sets = sum(accepted.type.is_set for accepted in longest.accepts)
+    takes_classes = sum(
+        accepted.type == COLLECTION or accepted.type.holds_words for accepted in longest.accepts
+    )
     if args and len(args) <= takes_sets and args[0].type == POINTS:
         cls = at.current
     else:
-        cls, args = subject_of(args, sum(accepted.type == COLLECTION for accepted in longest.accepts), at)
-    cls, chosen = needed(cls, at), forms.get(len(args), longest)
+        cls, args = subject_of(args, takes_classes, at)
+    cls, kind = labels.with_its_kind(needed(cls, at), own_kind)
+    forms = _forms_for(name, kind, cls, at)
+    chosen = forms.get(len(args), forms[max(forms)])
     need(args, exactly(len(chosen.accepts)), chosen.written.signature, at.place)
     values = []
-    for arg, name, accepted in zip(args, chosen.written.parameters, chosen.accepts, strict=True):
+    for arg, parameter, accepted in zip(args, chosen.written.parameters, chosen.accepts, strict=True):
         if accepted.type == TREE and arg.type != TREE:
             raise arg.place.error("a tree is `None` or `[point, subtree_if_0, subtree_if_1]`")
         value = expect(arg, accepted.type)
         if accepted.allowed:
-            value = functions.checked(value, name, accepted.allowed, accepted.check)
+            value = functions.checked(value, parameter, accepted.allowed, accepted.check)
         values.append(value)
     if not (reader.reading.entry or chosen.allows_empty):
         cls = inhabited(cls, at.nonempty)
     return Call(cls, *values, label=chosen)
+
+
+def _forms_for(name: str, kind: Kind, cls: Node, at: Site) -> dict[int, Entry]:
+    """A name that has no meaning on this kind of class is refused, with the nearest that has."""
+    if cls.type == FAMILY and name not in entries.names():
+        raise at.place.error(f"`{name}` is for finite classes")
+    if kind.is_binary or name in entries.names(kind):
+        return entries.forms(name, kind)
+    if name in entries.word_names():
+        only = next(iter(entries.forms(name, kind).values())).remarked("only")
+        why = f"`{name}` is only for {only}"
+    else:
+        why = f"`{name}` speaks of concepts as sets, so it has no meaning on {kind}"
+    raise at.place.error(f"{why}; the nearest name that applies is `{_nearest(name, kind)}`")
+
+
+def _nearest(name: str, kind: Kind) -> str:
+    applying = entries.names(kind)
+    topic = entries.forms(name)[min(entries.forms(name))].topic
+    by_meaning = [*NEAREST.get(name, ()), *NEAREST_BY_TOPIC.get(topic, ()), "vc", "natarajan"]
+    return next(each for each in by_meaning if each in applying)

@@ -1,20 +1,62 @@
 """What the process that directs a search must know of a query."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
+from cexsearch.language.definitions import Definition
 from cexsearch.language.kinds import arithmetic
+from cexsearch.language.limits import least_points, points_in
 from cexsearch.language.operators.calls import Applied, Call, Python, reached
-from cexsearch.language.operators.logic import And
+from cexsearch.language.operators.classes import Product
+from cexsearch.language.operators.logic import And, Not, conjuncts
+from cexsearch.language.operators.loops import Loop
 from cexsearch.language.operators.numbers import Equal, Indicator, Less
 from cexsearch.language.operators.sets import Inhabited
-from cexsearch.language.tree import Const, Node, number
-from cexsearch.language.types import BOOL, FAMILY, NUMBER
+from cexsearch.language.operators.words import AreWords, Named
+from cexsearch.language.tree import Const, H, Node, number
+from cexsearch.language.types import BOOL, CLASS, FAMILY, NUMBER, POINTS
+from cexsearch.model.errors import Place
 from cexsearch.model.findings import Number
+from cexsearch.model.words import BINARY, Kind
 
 
 def with_objective(query: Node, goal: Node | None) -> Node:
     """A statement that evaluates all that a search will."""
     return query if goal is None else And(query, Equal(goal, goal))
+
+
+def kind_asked(query: Node) -> Kind:
+    """The kind of class that it is about."""
+    kinds = (part.label for part in conjuncts(query) if isinstance(part, AreWords) and part.cls == H)
+    return next(kinds, BINARY)
+
+
+def fewest_points(node: Node, most: int, kind: Kind) -> int:
+    """The fewest on which the query makes sense. It is an error if that is more than `most`."""
+    if kind.is_binary:
+        return least_points(node, most)
+    least = 1
+    for x, place in _points_beside_words(node, kind.labels, set()):
+        least = max(least, least_points(Const(frozenset({x}), POINTS, place), most))
+    return least
+
+
+def _points_beside_words(node: Node, k: int, met: set[Definition]) -> Iterator[tuple[int, Place]]:
+    """Those that a text names, and those at which its literal words are defined."""
+    if not isinstance(node, Loop) and not node.free and node.type in (BOOL, NUMBER):
+        return
+    if isinstance(node, Named):
+        if isinstance(node.part, Const):
+            yield from ((x, node.place) for x in points_in(node.part.value, node.type))
+        return
+    if isinstance(node, Const):
+        cells = [node.value.points - 1] if node.type == CLASS else points_in(node.value, node.type)
+        yield from ((cell // k, node.place) for cell in cells)
+    for arg in node.args:
+        if arg.free or not isinstance(node, Product):  # a fixed factor brings its own points
+            yield from _points_beside_words(arg, k, met)
+    if isinstance(node, Call) and not node.definition.in_library and node.definition not in met:
+        met.add(node.definition)
+        yield from _points_beside_words(node.definition.body, k, met)
 
 
 def gain_of(goal: Node, sense: str) -> Node:
@@ -64,6 +106,8 @@ def names_in(roots: Iterable[Node]) -> dict[str, Node]:
             if node.place.line == line and not isinstance(node, Const | Inhabited | Indicator)
         ]
         for node in sorted(typed, key=lambda node: node.place.start):
+            if isinstance(node, Not) and node.place == node.part.place:  # `all` denies its body in its place
+                continue
             is_a_name = node.place.text.isidentifier() or isinstance(node, Call | Applied | Python)
             if is_a_name and node.type in (BOOL, NUMBER) and node.is_closed:
                 found.setdefault(node.place.text, node)

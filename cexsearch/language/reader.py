@@ -10,7 +10,7 @@ from fractions import Fraction
 from itertools import count
 from typing import Any
 
-from cexsearch.language import functions, kinds
+from cexsearch.language import functions, kinds, labels
 from cexsearch.language.aggregates import AGGREGATES, aggregate
 from cexsearch.language.coercion import a_set, condition, expect
 from cexsearch.language.context import Context
@@ -28,6 +28,7 @@ from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError, Place
 from cexsearch.model.family import NAMED_FAMILIES, Family
 from cexsearch.model.trees import Tree
+from cexsearch.model.words import WordClass
 
 #: The most terms, and uses of definitions, once those are written out.
 MAX_TERMS, MAX_USES = 100_000, 2_000
@@ -36,6 +37,7 @@ SYMBOLS: dict[type[ast.AST], str] = {
     **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%"},
     **{ast.Pow: "**", ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^", ast.In: "in", ast.NotIn: "not in"},
     **{ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!="},
+    **{ast.Is: "==", ast.IsNot: "!="},
 }
 COMPREHENSIONS = (ast.GeneratorExp, ast.ListComp, ast.SetComp)
 #: Gives the node for a name with these arguments. The places are those of the call and of the name.
@@ -58,6 +60,8 @@ def within_limits(node: Node) -> Node:
 
 
 def constant(value: Any, place: Place) -> Node:
+    if isinstance(value, WordClass):
+        return labels.literal(value, place)
     types: dict[type, Type] = {bool: BOOL, ConceptClass: CLASS, Family: FAMILY}
     return Const(value, types.get(type(value), NUMBER), place)
 
@@ -70,6 +74,8 @@ class Reading:
     resolve: Resolve
     #: Of a library entry, its name.
     entry: str = ""
+    #: Whether that entry's text is for classes of words, and so are its helpers'.
+    of_words: bool = False
     serial: count[int] = field(default_factory=count)
     #: The class variables that surely have a concept.
     nonempty: set[Node] = field(default_factory=set)
@@ -105,6 +111,8 @@ class Reader:
                 return constant(Family.from_ast(tree, self.source.line, self._fixed_numbers()), place)
             case ast.Constant(bool(value)):
                 return constant(value, place)
+            case ast.Constant(None):
+                return labels.NONE
             case ast.Constant(int(value)):
                 return kinds.arithmetic("+", number(value), number(0), place)
             case ast.Constant(float()):
@@ -136,7 +144,7 @@ class Reader:
                 at = place.line.index(symbol, self.source.place(left).end)
                 pointed = place if symbol == "**" else Place(place.line, at, at + len(symbol))
                 return kinds.binary(symbol, self.read(left), self.read(right), pointed)
-            case ast.Compare(first, ops, rest) if all(type(op) in SYMBOLS for op in ops):
+            case ast.Compare(first, ops, rest) if all(map(_is_a_comparison, ops, rest)):
                 terms = [self.read(first)]
                 terms += [
                     self._several(t) if isinstance(op, ast.In | ast.NotIn) else self.read(t)
@@ -266,6 +274,12 @@ class Reader:
         for name, node in self.scope.items():
             values[name] = node.value if isinstance(node, Const) else None
         return {name: value for name, value in values.items() if isinstance(value, int | Fraction)}
+
+
+def _is_a_comparison(op: ast.cmpop, right: ast.expr) -> bool:
+    """`is` is for None alone."""
+    is_none = isinstance(right, ast.Constant) and right.value is None
+    return is_none or not isinstance(op, ast.Is | ast.IsNot)
 
 
 def _are_distinct(items: ast.Tuple | ast.List) -> bool:

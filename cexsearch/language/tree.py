@@ -15,6 +15,7 @@ from cexsearch.language.extents import UNKNOWN, Extent, counting, hull, of_class
 from cexsearch.language.types import BOOL, CLASS, NUMBER, Type
 from cexsearch.model.arithmetic import is_whole
 from cexsearch.model.errors import Place
+from cexsearch.model.words import Kind
 
 #: Tells a variable from all others. It starts with the name that was typed.
 VarId = str
@@ -140,6 +141,11 @@ class Node:
         """Whether it depends on the concepts of H, and not only on its points."""
         return any(arg.uses_class for arg in self.args)
 
+    @cached_property
+    def words(self) -> Kind | None:
+        """If some part of it takes sets of points for words: their kind."""
+        return next((arg.words for arg in self.args if arg.words), None)
+
     @property
     def is_closed(self) -> bool:
         """Whether it depends on nothing but H."""
@@ -221,8 +227,13 @@ class Var(Node):
     total = True
     is_costly = False
 
-    def __init__(self, id: VarId, kind: Type, place: Place = NOWHERE) -> None:
-        super().__init__(label=(id, kind), place=place)
+    def __init__(self, id: VarId, kind: Type, place: Place = NOWHERE, spelling: Any = None) -> None:
+        """`spelling` says how to show its values, if there are words or labels in them."""
+        super().__init__(label=(id, kind, spelling), place=place)
+
+    @property
+    def spelling(self) -> Any:
+        return self.label[2]
 
     @property
     def id(self) -> VarId:
@@ -257,7 +268,7 @@ class Var(Node):
         id = self.id
         while id in taken:
             id += "'"
-        return Var(id, self.type, self.place)
+        return Var(id, self.type, self.place, self.spelling)
 
 
 #: The class that a query, or the body of a definition, speaks of.

@@ -8,7 +8,7 @@ from functools import lru_cache
 from random import Random
 from typing import Any
 
-from cexsearch.api.analysis import class_of
+from cexsearch.api.analysis import binary_class_of
 from cexsearch.measure import measured
 from cexsearch.model.classes import Concept, ConceptClass
 from cexsearch.model.errors import InputError, Undecided
@@ -148,7 +148,7 @@ class FiniteSpace(Space):
 
 def space_of(subject: Any) -> Space:
     """From a class, a file or a class expression."""
-    return _space(class_of(subject))
+    return _space(binary_class_of(subject))
 
 
 @lru_cache(16)

@@ -8,7 +8,7 @@ from random import Random
 from typing import Any
 
 from cexsearch.api import options
-from cexsearch.api.analysis import class_of
+from cexsearch.api.analysis import binary_class_of
 from cexsearch.learn import learners
 from cexsearch.learn.spaces import Hypothesis, Point, Space, space_of
 from cexsearch.learn.trials import Distribution, errors
@@ -81,7 +81,9 @@ def survey(
     """What `cexsearch learn` prints. The work runs in a worker, and a timeout keeps what was settled."""
     doing = ["deciding which learners exist"]
     with Crew(1, options.seconds(timeout), tick=progress and (lambda: progress(doing[0]))) as crew:
-        found = Survey(class_of(subject, format, crew=crew), options.whole("seed", seed, -(2**63), 2**63))
+        found = Survey(
+            binary_class_of(subject, format, crew=crew), options.whole("seed", seed, -(2**63), 2**63)
+        )
         try:
             for news in crew.stream(stages, found):
                 vars(found).update(news)

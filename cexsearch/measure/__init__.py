@@ -13,6 +13,7 @@ from cexsearch.check.plain import plain
 from cexsearch.language.entries import namesakes
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.findings import Finding
+from cexsearch.model.words import FiniteClass
 from cexsearch.solve.sat import model_of
 
 __all__ = ["measure"]
@@ -24,9 +25,9 @@ SMALL = 200  # entries of the 0/1 matrix
 CHEAP = 300_000  # steps of a plain definition that take about as long as importing numpy
 
 
-def measure(name: str, H: ConceptClass, args: tuple[Any, ...] = ()) -> Finding | None:
+def measure(name: str, H: FiniteClass, args: tuple[Any, ...] = ()) -> Finding | None:
     """The value of a library name on H, with these parameters; None if only its text can say."""
-    if name in FAST and _gains(name, H) and not (name == "ues" and args):
+    if isinstance(H, ConceptClass) and name in FAST and _gains(name, H) and not (name == "ues" and args):
         return fast(name)(H, *args)
     return plain(name, H, args, model_of)
 

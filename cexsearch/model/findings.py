@@ -26,6 +26,8 @@ class Finding:
 
 def rank(value: Any) -> Any:
     """A key that puts any values of one type in order. Sets compare as their sorted lists."""
+    if value is None:  # in a partial word
+        return INFINITE
     if isinstance(value, set | frozenset):
         return sorted(map(rank, value)), getattr(value, "points", 0)
     if isinstance(value, dict):

@@ -20,19 +20,26 @@ def text_of(value: Any) -> str:
     if isinstance(value, tuple):
         return "(" + text_of(list(value)) + ")"
     if isinstance(value, list):
-        items = [text_of(item) for item in value[:MAX_ITEMS]]
+        items = [_part_text(item) for item in value[:MAX_ITEMS]]
         if len(value) > MAX_ITEMS:
             items.append(f"... ({len(value)} in all)")
         return ", ".join(items)
     if isinstance(value, dict):
         return (
             "{"
-            + ", ".join(f"{text_of(key)}: {text_of(item)}" for key, item in list(value.items())[:MAX_ITEMS])
+            + ", ".join(
+                f"{_part_text(key)}: {_part_text(item)}" for key, item in list(value.items())[:MAX_ITEMS]
+            )
             + "}"
         )
     if isinstance(value, float) and abs(value) == INFINITE:
         return "infinite" if value > 0 else "-infinite"
     return str(value)
+
+
+def _part_text(value: Any) -> str:
+    """Inside a value, None is where a word is undefined."""
+    return "None" if value is None else text_of(value)
 
 
 def explain_choices(choices: dict[str, Any]) -> str:
@@ -45,7 +52,7 @@ def explain_choices(choices: dict[str, Any]) -> str:
             ]
             lines += [f"{name} maps", *_cut(entries)]
         else:
-            lines.append(f"{name} = {text_of(value)}")
+            lines.append(f"{name} = {_part_text(value)}")
     return "\n".join(lines)
 
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from math import inf
 from typing import Any, NamedTuple
 
 from cexsearch.model import display
@@ -36,6 +37,15 @@ class Kind(NamedTuple):
     def cells_per_point(self) -> int:
         """How many points of the search stand for one of the class."""
         return 1 if self.is_binary else self.labels
+
+    @property
+    def options(self) -> tuple[int | None, bool]:
+        """The `labels` and `partial` that ask for it. A binary class needs neither."""
+        return None if self.is_binary else self.labels, self.partial
+
+    def word_count(self, points: Any) -> Any:
+        """How many words there are on so many points; `inf` if that is too many to be of use."""
+        return (self.labels + self.partial) ** points if points <= 1024 else inf
 
     def __str__(self) -> str:
         labels = "1 label" if self.labels == 1 else f"{self.labels} labels"
@@ -134,6 +144,10 @@ class WordClass:
         """The class of the sets of cells of its words."""
         return ConceptClass(map(self.kind.cells, self.words), self.points * self.labels)
 
+    def padded(self, points: int) -> WordClass:
+        """On more points, with the label 0 at the new ones."""
+        return WordClass((word + (0,) * (points - self.points) for word in self), *self.kind)
+
     @cached_property
     def members(self) -> frozenset[Word]:
         return frozenset(self.words)
@@ -171,9 +185,23 @@ class WordClass:
 FiniteClass = ConceptClass | WordClass
 
 
+def kind_of_class(H: object) -> Kind:
+    return H.kind if isinstance(H, WordClass) else BINARY
+
+
+def cells_of(H: FiniteClass) -> ConceptClass:
+    """The class as a search has it."""
+    return H.cells if isinstance(H, WordClass) else H
+
+
+def from_cells(cells: ConceptClass, kind: Kind) -> FiniteClass:
+    """A search's class as the user has it."""
+    return cells if kind.is_binary else WordClass.from_cells(cells, kind)
+
+
 def as_kind(H: FiniteClass, kind: Kind | None = None) -> FiniteClass:
     """The same words as a class of this kind, or else of their own. A total binary class is a `ConceptClass`."""
-    own = H.kind if isinstance(H, WordClass) else BINARY
+    own = kind_of_class(H)
     if (kind := kind or own) == own and kind.is_binary == isinstance(H, ConceptClass):
         return H
     names: dict[str, Any] = {"point_names": H.point_names, "concept_names": H.concept_names}

@@ -32,6 +32,7 @@ from cexsearch.language.operators.sets import (
     Union,
 )
 from cexsearch.language.operators.spaces import Distributions, Functions, Subclasses
+from cexsearch.language.operators.words import NO_LABEL, Cell, Cells, LabelAt, PointsOf
 from cexsearch.language.scope import Scope
 from cexsearch.language.tree import FALSE, TRUE, Const, Node, number
 from cexsearch.language.types import CLASS, POINTS
@@ -68,6 +69,14 @@ def rule(node: Node, scope: Scope, simplify: Simplifier) -> Node | None:
             return rest_of(whole, part)
         case Equal(a, b) if alike(a, b):
             return TRUE
+        case Equal(LabelAt(a, x), LabelAt(b, y)):
+            return Equal(a, b) if x == y else None
+        case Equal(LabelAt(word, x) as label, y) | Equal(y, LabelAt(word, x) as label):
+            return Equal(word, Cell(x, y, label=label.label))
+        case Cell(_, y) if y == NO_LABEL:
+            return NO_POINTS
+        case Cells(PointsOf(Domain() as cells)):
+            return cells
         case Equal(a, b) if a.type.holds_concepts:
             return And(Subset(a, b), Subset(b, a))
         case In(item, container):

@@ -157,12 +157,13 @@ def to_core(facts: Facts, query: Node, n: int) -> Node:
 
 def _of_the_subclass(facts: Facts, part: Node, n: int) -> Node | None:
     """For `any(P(G) for G in subclasses(H))`, or a name that comes to that: P(H)."""
-    if isinstance(part, AtMost) and isinstance(call := part.right, Call) and call.args == (H,):
+    if isinstance(part, AtMost) and isinstance(call := part.right, Call) and call.cls == H:
         if (name := call.definition.remarked("core")) and isinstance(part.left, Const) and n >= CORE_FROM:
             facts.trusted.add(call.definition.trust("core", name))
             return And(part, AtMost(part.left, Call(H, label=entry(name))))
         has_subclasses = any(isinstance(each, Subclasses) for each in call.definition.body.walk())
-        if has_subclasses and not call.definition.is_recursive:
+        has_constants = all(isinstance(arg, Const) for arg in call.args[1:])
+        if has_subclasses and has_constants and not call.definition.is_recursive:
             part = facts.simple(AtMost(part.left, call.unfolded), n)
     if not (isinstance(part, Exists) and part.loops[0].over == Subclasses(H)):
         return None

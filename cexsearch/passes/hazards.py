@@ -63,7 +63,7 @@ class Hazards:
         """A definition that is true where this one is undefined. It runs in a circle where this one does."""
         if definition not in self._definitions:
             failing = self._definitions[definition] = Definition(definition.name, definition.parameters, BOOL)
-            failing.if_endless, failing.facts = True, Declared()
+            failing.if_endless, failing.facts, failing.kind = True, Declared(), definition.kind
             failing.body = Or(*self.of(definition.body))
         return self._definitions[definition]
 

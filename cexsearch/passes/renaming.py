@@ -13,6 +13,7 @@ from cexsearch.language.operators.calls import Call, Python
 from cexsearch.language.operators.classes import Domain, On, Renumbering
 from cexsearch.language.operators.loops import Aggregate
 from cexsearch.language.operators.sets import Union
+from cexsearch.language.operators.words import Cells, Named, PointsOf, WordOperator
 from cexsearch.language.tree import Const, H, Node, Var, VarId
 from cexsearch.language.types import CLASS, FAMILY
 from cexsearch.passes.facts import Facts
@@ -32,9 +33,12 @@ class Origin(NamedTuple):
 Homes = dict[VarId, Origin]
 
 
-def pinned(facts: Facts, query: Node, n: int) -> set[Const] | None:
-    """The constants that a renaming must keep. None if no renaming is known to be safe."""
-    reader = _Origins(facts, n)
+def pinned(facts: Facts, query: Node, n: int, of_words: bool = False) -> set[Const | Named] | None:
+    """The constants that a renaming must keep. None if no renaming is known to be safe.
+
+    With `of_words`, a renaming moves the cells of each point together, with their labels as they are.
+    """
+    reader = _Origins(facts, n, of_words)
     try:
         reader.of(query, {H.id: Origin(H, True)})
     except Broken:
@@ -43,9 +47,9 @@ def pinned(facts: Facts, query: Node, n: int) -> set[Const] | None:
 
 
 class _Origins:
-    def __init__(self, facts: Facts, n: int | None) -> None:
+    def __init__(self, facts: Facts, n: int | None, of_words: bool) -> None:
         """In the body of a definition the number of points is not known, and no point may be named."""
-        self.facts, self.n, self.constants = facts, n, set[Const]()
+        self.facts, self.n, self.of_words, self.constants = facts, n, of_words, set[Const | Named]()
 
     def of(self, node: Node, homes: Homes) -> Origin:
         match node:
@@ -53,6 +57,8 @@ class _Origins:
                 return homes[id]
             case Const():
                 return self._of_constant(node)
+            case Named():
+                return self._of_named(node)
             case Aggregate():
                 return self._of_loops(node, homes)
         origins = [self.of(arg, homes) for arg in node.args]
@@ -62,7 +68,9 @@ class _Origins:
         ):
             raise Broken
         if isinstance(node, Call):
-            commutes = _renames(self.facts, node.definition)
+            commutes = _renames(self.facts, node.definition, self.of_words)
+        elif isinstance(node, WordOperator):
+            commutes = self.of_words
         else:
             commutes = node.predicate.renaming if isinstance(node, Python) else node.renames
         if not commutes or (isinstance(node, On) and not origins[1].covers):
@@ -74,6 +82,8 @@ class _Origins:
         is_everything = isinstance(node, Domain) or (
             isinstance(node, Union) and node.type.member.name == "point" and any(o.covers for o in origins)
         )
+        if isinstance(node, Cells | PointsOf):
+            is_everything = origins[0].covers
         return Origin(home, is_everything or node.type == CLASS)
 
     def _of_constant(self, node: Const) -> Origin:
@@ -86,6 +96,14 @@ class _Origins:
                 raise Broken
             self.constants.add(node)
         return Origin(H if points or covers else None, covers)
+
+    def _of_named(self, node: Named) -> Origin:
+        if not (self.of_words and self.n and isinstance(node.part, Const)):
+            raise Broken
+        if any(x >= self.n // node.k for x in points_in(node.part.value, node.type)):
+            raise Broken
+        self.constants.add(node)
+        return Origin(H)
 
     def _of_loops(self, node: Aggregate, homes: Homes) -> Origin:
         homes = dict(homes)
@@ -111,7 +129,7 @@ def _one_home(origins: list[Origin]) -> Node | None:
     return next(iter(homes), None)
 
 
-def _renames(facts: Facts, definition: Definition) -> bool:
+def _renames(facts: Facts, definition: Definition, of_words: bool) -> bool:
     """Whether it commutes with a renaming of its class and its arguments together."""
 
     def verify() -> bool:
@@ -119,9 +137,9 @@ def _renames(facts: Facts, definition: Definition) -> bool:
             v.id: Origin(H if v.type.has_points else None, v.type == CLASS) for v in definition.variables
         }
         try:
-            value = _Origins(facts, None).of(facts.body(definition), homes)
+            value = _Origins(facts, None, of_words).of(facts.body(definition), homes)
         except Broken:
             return False
         return value.home in (H, None) and (value.covers or definition.type != CLASS)
 
-    return bool(facts.supposing(("renames", definition), [True], verify, False))
+    return bool(facts.supposing(("renames", definition, of_words), [True], verify, False))

@@ -98,7 +98,10 @@ class Simplifier:
 
 
 def _is_better_unlisted(node: Node) -> bool:
-    """X and its subsets stay as they are, since other rules look for them."""
+    """X and its subsets stay as they are, since other rules look for them. Beside words, a constant set would not
+    show whether it holds points or cells."""
+    if node.words and node.type not in (BOOL, NUMBER):
+        return True
     if isinstance(node, On):
         return isinstance(node.collection, Subsets)
     return isinstance(node, Subsets) or (isinstance(node, Domain) and bool(node.free))

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterable
 from functools import reduce
+from itertools import starmap
 
 from cexsearch.language.operators.classes import Domain, Given
 from cexsearch.language.operators.logic import And, If, Iff, Not, Or
-from cexsearch.language.operators.loops import Aggregate
+from cexsearch.language.operators.loops import Aggregate, Collect, Exists, Loop
 from cexsearch.language.operators.numbers import Equal
 from cexsearch.language.operators.sets import (
     Difference,
     In,
     Inhabited,
     Intersection,
+    Joined,
     Listed,
     SetAlgebra,
     Subset,
@@ -19,10 +21,12 @@ from cexsearch.language.operators.sets import (
     SymmetricDifference,
     Union,
 )
+from cexsearch.language.operators.words import Cell, Cells, PointsOf
 from cexsearch.language.scope import Scope
-from cexsearch.language.tree import Node, Var
+from cexsearch.language.tree import TRUE, Node, Var
 from cexsearch.language.types import CLASS, POINTS
 from cexsearch.passes.algebra import NO_POINTS
+from cexsearch.passes.shapes import tests_of
 
 
 def is_concept(node: Node, scope: Scope) -> bool:
@@ -63,8 +67,10 @@ def _as_sample(test: Node, h: Var) -> tuple[Node, Node] | None:
             for side, pattern in ((a, b), (b, a)):
                 if isinstance(side, Intersection) and (beside := _beside(side, h)):
                     return beside, pattern
+        case Not(Exists() as differing):
+            return _point_by_point(differing, h)
         case Not(Inhabited(Intersection(a, b))):
-            for inner, window in ((a, b), (b, a)):
+            for inner, window in map(_on_cells, (a, b), (b, a)):
                 if inner == h:
                     return window, NO_POINTS
                 if isinstance(inner, SymmetricDifference) and (g := _beside(inner, h)):
@@ -77,6 +83,31 @@ def _as_sample(test: Node, h: Var) -> tuple[Node, Node] | None:
                     if isinstance(other, In) and other.item == label.item:
                         held = Intersection(other.container, x)
                     return x, held if isinstance(test, Iff) else Difference(x, held)
+    return None
+
+
+def _on_cells(inner: Node, window: Node) -> tuple[Node, Node]:
+    """To look at the points of some cells through a window is to look at the cells through the window's cells."""
+    return (inner.cells, Cells(window, label=inner.label)) if isinstance(inner, PointsOf) else (inner, window)
+
+
+def _point_by_point(differing: Exists, h: Var) -> tuple[Node, Node] | None:
+    """For `any(h[x] != y for x in A)`, where the label y may depend on x: the sample that its denial says h shows."""
+    match differing.loops, tests_of(differing):
+        case [Loop(x, A, _)], [Not(Equal() as same)]:
+            match _as_sample(same, h):
+                case Cells(Listed([point])) as window, Cell(at, _) as cell if point == at == x:
+                    return Cells(A, label=window.label), Joined(Collect(cell, Loop(x, A, TRUE)))
+    return None
+
+
+def _where_words_agree(test: Node, x: Var, over: Node) -> Node | None:
+    """For `g[x] == h[x]`, or its denial."""
+    match test.part if isinstance(test, Not) else test:
+        case Equal(Intersection(g, Cells(Listed([point])) as window), Intersection(h, other)):
+            if point == x and other == window and x.id not in g.free | h.free:
+                differ = PointsOf(SymmetricDifference(g, h), label=window.label)
+                return Intersection(over, differ) if isinstance(test, Not) else Difference(over, differ)
     return None
 
 
@@ -105,7 +136,7 @@ def _by_membership(test: Node, x: Var, over: Node) -> Node | None:
             sets = [passed for part in parts if (passed := _by_membership(part, x, over))]
             if len(sets) == len(parts):
                 return reduce(Intersection if isinstance(test, And) else Union, sets)
-    return None
+    return _where_words_agree(test, x, over)
 
 
 def looked_at(uses: Iterable[Node], h: Var, scope: Scope) -> Node | None:
@@ -131,7 +162,7 @@ def _note_windows(node: Node, h: Var, found: list[Node]) -> bool:
             seen = [(inner, Listed(x))]
         case Aggregate():
             return _note_in_loops(node, h, found)
-    for inner, window in seen:
+    for inner, window in starmap(_on_cells, seen):
         if h.id not in window.free and _is_pointwise(inner, h):
             found.append(window)
             return True
@@ -154,13 +185,21 @@ def _note_in_loops(node: Aggregate, h: Var, found: list[Node]) -> bool:
         if not _note_windows(loop.condition, h, inner):
             return False
         for i, window in enumerate(inner):
-            if window == Listed(loop.variable):
-                inner[i] = loop.over
-            elif window == loop.variable and isinstance(loop.over, Subsets):
-                inner[i] = loop.over.part
-            elif loop.variable.id in window.free:
+            if (wider := _over_the_loop(window, loop)) is None:
                 return False
+            inner[i] = wider
         if not _note_windows(loop.over, h, inner) or any(h.id in window.free for window in inner):
             return False
     found += inner
     return True
+
+
+def _over_the_loop(window: Node, loop: Loop) -> Node | None:
+    """A window that holds this one at every turn."""
+    if loop.variable.id not in window.free:
+        return window
+    if isinstance(window, Cells):
+        return (points := _over_the_loop(window.points, loop)) and window.with_args([points])
+    if window == Listed(loop.variable):
+        return loop.over
+    return loop.over.part if window == loop.variable and isinstance(loop.over, Subsets) else None

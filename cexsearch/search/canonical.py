@@ -63,6 +63,31 @@ def canonical(masks: Iterable[int], n: int, flips: bool) -> tuple[int, ...]:
     return _placed(states.pop())
 
 
+def canonical_words(masks: Iterable[int], n: int, k: int, relabels: bool) -> tuple[int, ...]:
+    """The same for words with n cells: up to renaming, and perhaps permuting each point's labels too.
+
+    A point is chosen by bringing its cells to the low end, and they are all placed before the next.
+    """
+    states: set[Rows] = {tuple(sorted((0, h) for h in masks))}
+    for left in range(n, 0, -1):
+        if left % k == 0:
+            states = {_to_the_front(rows, first, k) for rows in states for first in range(0, left, k)}
+        choices = (left - 1) % k + 1 if relabels else 1
+        steps = {_place(rows, x, 0) for rows in states for x in _distinct_points(rows, choices)}
+        least = min(map(_placed, steps))
+        states = {rows for rows in steps if _placed(rows) == least}
+    return _placed(states.pop())
+
+
+def _to_the_front(rows: Rows, first: int, k: int) -> Rows:
+    """Move the k bits from `first` on, of what is left of each row, below the others."""
+    moved = []
+    for placed, rest in rows:
+        below, point, above = rest & (1 << first) - 1, rest >> first & (1 << k) - 1, rest >> first + k
+        moved.append((placed, above << first + k | below << k | point))
+    return tuple(sorted(moved))
+
+
 def _distinct_points(rows: Rows, left: int) -> Iterable[int]:
     """Of the points that are left, one for each column. Points with equal columns lead to the same rows."""
     by_column = {tuple((rest >> x) & 1 for _, rest in rows): x for x in range(left)}

@@ -5,10 +5,10 @@ from typing import Any
 
 from cexsearch.check.claims import No
 from cexsearch.language.needs import beating
-from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InternalError
 from cexsearch.model.findings import Number
 from cexsearch.model.results import Objective
+from cexsearch.model.words import FiniteClass, cells_of
 from cexsearch.search.engines import Shared
 from cexsearch.search.problem import Climb, Limit, Problem
 from cexsearch.search.steps import Steps
@@ -55,10 +55,10 @@ class Climbing:
 
     def _beating(self, gain: Number) -> Problem:
         whole, best = self._steps.problem, self._steps.result.witness
-        assert isinstance(best, ConceptClass)
+        assert isinstance(best, FiniteClass)
         query = beating(whole.query, self._goal, self._sense, self._steps.sign * gain)
         climb = Climb(whole.query, self._gain, gain, self._shared.key)
-        return replace(whole, n=self._n, query=query, near=best, climb=climb)
+        return replace(whole.on(self._n), query=query, near=cells_of(best), climb=climb)
 
     def _claim(self, value: Number) -> dict[str, Any]:
         """That no witness does better."""

@@ -18,8 +18,11 @@ from cexsearch.language.types import NUMBER
 from cexsearch.language.values import Concepts
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError
+from cexsearch.model.moves import move_class
 from cexsearch.model.operators import flip, trace
 from cexsearch.model.reasons import text_of
+from cexsearch.model.word_moves import relabelling, renaming
+from cexsearch.model.words import FiniteClass, Kind, WordClass, from_cells
 
 SPOT_CHECKS = 40
 #: Definitions are tried on at most this many points.
@@ -44,6 +47,23 @@ def related(invariance: str, H: ConceptClass, rng: random.Random) -> ConceptClas
     if invariance == "repeats":
         return ConceptClass((h | {n} if x in h else h for h in H), n + 1)
     return ConceptClass(rng.sample(H.concepts, rng.randint(1, len(H))), n)
+
+
+def random_pair(invariance: str, n: int, kind: Kind, rng: random.Random) -> tuple[FiniteClass, FiniteClass]:
+    """A class of this kind on n points, and a related one."""
+    if kind.is_binary:
+        return (H := random_class(rng, n)), related(invariance, H, rng)
+    k, labels = kind.labels, [*range(kind.labels), *([None] if kind.partial else [])]
+    words = WordClass(
+        (rng.choices(labels, k=n) for _ in range(rng.randint(1, 1 << rng.randint(1, 5)))), *kind
+    )
+    if invariance == "renaming":
+        move = renaming(rng.sample(range(n), n), k)
+    elif invariance == "flips":
+        move = relabelling(rng.sample(range(k), k), n, [rng.randrange(n)])
+    else:
+        return words, from_cells(related(invariance, words.cells, rng), kind)
+    return words, from_cells(ConceptClass.from_masks(move_class(words.cells.masks, move), k * n), kind)
 
 
 def breaches(

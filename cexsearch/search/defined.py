@@ -7,16 +7,19 @@ from cexsearch.encoders.formula import MAX_CANDIDATES, Formula, candidates, choo
 from cexsearch.language.costs import MAX_ENCODED_STEPS, check_loops
 from cexsearch.language.definitions import Definition
 from cexsearch.language.extents import counting, of_class
+from cexsearch.language.needs import kind_asked
 from cexsearch.language.operators.calls import Call
 from cexsearch.language.operators.classes import Domain, X
 from cexsearch.language.operators.logic import And, Not, Or, conjuncts
 from cexsearch.language.operators.loops import Loop
 from cexsearch.language.operators.numbers import Equal
+from cexsearch.language.operators.words import AreWords
 from cexsearch.language.scope import Binding, Scope
 from cexsearch.language.tree import FALSE, Const, H, Node
 from cexsearch.language.values import Concepts
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError
+from cexsearch.model.words import from_cells
 from cexsearch.passes.bounds import SIZE, upper_bound
 from cexsearch.passes.cases import cases
 from cexsearch.passes.hazards import Hazards, one_step
@@ -51,10 +54,12 @@ def _fixed_parts(node: Node) -> Iterator[Node]:
 def check_defined(query: Node, n: int) -> None:
     """Raise the error of a query that is undefined on some class."""
     setting = new_setting()
-    facts = setting.facts
+    facts, kind = setting.facts, kind_asked(query)
+    points = n // kind.cells_per_point
+    of_the_kind = [part for part in conjuncts(query) if isinstance(part, AreWords)]
 
     def example(statement: Node) -> ConceptClass | None:
-        if (simple := facts.simple(statement, n)) != FALSE:
+        if (simple := facts.simple(And(*of_the_kind, statement), n)) != FALSE:
             for case in cases(facts, simple, n):
                 if (solving := Solving(Formula(*case, setting))).solve():
                     return widen(solving.witness(), n)
@@ -62,8 +67,10 @@ def check_defined(query: Node, n: int) -> None:
 
     @cache
     def always_ends(definition: Definition, nonempty: bool) -> bool:
-        """On every class on these points, or every nonempty one."""
-        if (hazards := one_step(definition, query, nonempty)) is None or 1 << n > MAX_CANDIDATES:
+        """On every class of the kind on these points, or every nonempty one."""
+        if (hazards := one_step(definition, query, nonempty)) is None or kind.word_count(
+            points
+        ) > MAX_CANDIDATES:
             return False
         try:
             if not nonempty and any(setting.evaluator.value(hazard, Concepts((), n)) for hazard in hazards):
@@ -75,6 +82,8 @@ def check_defined(query: Node, n: int) -> None:
     def of_call(call: Call) -> list[Node] | None:
         elsewhere = Not(Equal(Domain(call.cls), X))
         if facts.simple(elsewhere, n) != FALSE or id(call) not in at_the_top:
+            return None
+        if not (kind.is_binary or call.definition.keeps_the_kind):
             return None
         if always_ends(call.definition, False):
             return []
@@ -96,9 +105,9 @@ def check_defined(query: Node, n: int) -> None:
     bounds = list(filter(chooses_the_universe, conjuncts(facts.simple(query, n))))
     for hazard in Hazards(query, of_call).of(rest):
         if witness := example(And(*bounds, hazard)):
-            points = "1 point" if n == 1 else f"{n} points"
+            where = f"{from_cells(witness, kind)}, on {points} point{'' if points == 1 else 's'}"
             try:
                 setting.evaluator.value(query, witness)
             except InputError as error:
-                raise InputError(f"{error}\nThat happens on the class {witness}, on {points}.") from None
+                raise InputError(f"{error}\nThat happens on the class {where}.") from None
             raise hazard.place.error("this is undefined for some of the values in its loops")

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, product
 from math import comb
 
 from cexsearch.encoders.sets import subsets_of
 from cexsearch.encoders.universes import Mask
 from cexsearch.language.operators.logic import And, conjuncts
 from cexsearch.language.tree import Node
-from cexsearch.model.classes import ConceptClass
+from cexsearch.model.classes import ConceptClass, mask_of
 from cexsearch.model.errors import InputError, Undecided
+from cexsearch.model.words import Kind
 from cexsearch.search.problem import Outcome, Problem
 from cexsearch.search.solving import new_setting
 
@@ -57,7 +58,33 @@ def from_starts(problem: Problem, starts: Iterable[ConceptClass], gain: Node | N
 
 def constructed(problem: Problem, fewest: int, most: int) -> Outcome:
     """Among the constructions with more than `fewest` concepts, and `most` at most."""
-    n = problem.n
+    if problem.kind.is_binary:
+        found = _binary(problem.n, most)
+    else:
+        found = set(_of_words(problem.kind, problem.n // problem.kind.labels, most))
+    chosen = sorted(
+        (sorted(masks) for masks in found if fewest < len(masks) <= most), key=lambda C: (len(C), C)
+    )
+    classes = (ConceptClass.from_masks(masks, problem.n) for masks in chosen)
+    witness = _best_of(problem.query, classes, problem.climb and problem.climb.gain)
+    return Outcome(witness, closed=True, effort=EFFORT * sum(map(len, chosen)))
+
+
+def _of_words(kind: Kind, n: int, most: int) -> Iterator[Masks]:
+    """With the first few labels on the first few points: the constant words, and balls up to the whole cube."""
+    for points, labels in product(range(1, min(n, FEW_POINTS) + 1), range(1, min(kind.labels, most) + 1)):
+        yield frozenset(mask_of(kind.cells((y,) * points + (0,) * (n - points))) for y in range(labels))
+        ball = {(0,) * n}
+        for _ in range(points):
+            ball |= {
+                (*word[:x], y, *word[x + 1 :]) for word in ball for x in range(points) for y in range(labels)
+            }
+            if len(ball) > most:
+                break
+            yield frozenset(mask_of(kind.cells(word)) for word in ball)
+
+
+def _binary(n: int, most: int) -> set[Masks]:
     counts = [k for k in range(1, n + 1) if k <= FEW_POINTS or k == n]
     found = {masks for k in counts for masks in _on_points(k, most)}
     for j, k in combinations_with_replacement(range(2, FACTOR_POINTS + 1), 2):
@@ -65,13 +92,7 @@ def constructed(problem: Problem, fewest: int, most: int) -> Outcome:
             factors = ((A, B) for A in _factors(j) for B in _factors(k) if len(A) * len(B) <= most)
             found |= {frozenset(a | b << j for a in A for b in B) for A, B in factors}
     full = (1 << n) - 1
-    found |= {frozenset(full ^ h for h in masks) for masks in found}
-    chosen = sorted(
-        (sorted(masks) for masks in found if fewest < len(masks) <= most), key=lambda C: (len(C), C)
-    )
-    classes = (ConceptClass.from_masks(masks, n) for masks in chosen)
-    witness = _best_of(problem.query, classes, problem.climb and problem.climb.gain)
-    return Outcome(witness, closed=True, effort=EFFORT * sum(map(len, chosen)))
+    return found | {frozenset(full ^ h for h in masks) for masks in found}
 
 
 def _factors(k: int) -> list[Masks]:

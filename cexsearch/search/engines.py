@@ -13,6 +13,7 @@ from typing import Any, Literal
 from cexsearch.language.tree import Node
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.findings import Number
+from cexsearch.model.words import Kind
 from cexsearch.search import tasks
 from cexsearch.search.problem import NO_GROUP, Checked, Limit, Outcome, Problem, Try, Walk
 
@@ -20,8 +21,8 @@ Task = Callable[[], Outcome]
 
 #: The effort of handing out a task. So even one with nothing to do uses up its engine's allowance.
 TASK = 1_000
-#: On more points than this, a formula is too costly to be built on the side.
-MAX_HUNTED_POINTS = 14
+#: With more possible concepts than this, a formula is too costly to be built on the side.
+MAX_HUNTED = 1 << 14
 
 
 class Engine(ABC):
@@ -228,11 +229,14 @@ class Branching(Engine):
 class Ahead(Engine):
     """Looks for a witness on later counts of points, which is worth having if the search is cut short."""
 
-    def __init__(self, counts: list[int], gain: Node | None, found: Callable[[Checked], None]) -> None:
+    def __init__(
+        self, counts: list[int], kind: Kind, gain: Node | None, found: Callable[[Checked], None]
+    ) -> None:
         super().__init__()
         self._gain, self._found = gain, found
-        self.constructions = Constructions(counts)
-        self._hunt = Hunt([n for n in counts if n <= MAX_HUNTED_POINTS])
+        k = kind.cells_per_point
+        self.constructions = Constructions([k * n for n in counts])
+        self._hunt = Hunt([k * n for n in counts if kind.word_count(n) <= MAX_HUNTED])
 
     def has_work(self, running: int) -> bool:
         return self.constructions.has_work(running) or self._hunt.has_work(running)

@@ -21,6 +21,7 @@ from cexsearch.language.operators.calls import Call
 from cexsearch.language.tree import Node
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError, Undecided
+from cexsearch.model.words import FiniteClass, WordClass, cells_of
 from cexsearch.search import tasks
 from cexsearch.search.climbing import Climbing
 from cexsearch.search.engines import Ahead, Shared
@@ -46,7 +47,7 @@ def _on_points(n: int) -> str:
 @dataclass
 class Search(Steps):
     #: The user's classes to start from.
-    starts: tuple[ConceptClass, ...] = ()
+    starts: tuple[FiniteClass, ...] = ()
     #: The later counts on which the given classes have been tried.
     _looked_at: set[int] = field(default_factory=set)
 
@@ -54,14 +55,14 @@ class Search(Steps):
         query, result = self.problem.query, self.result
         whole = with_objective(query, self.objective[2] if self.objective else None)
         self.rest_on(trust.rests_on(trust.asked_of_families([whole], unknown_is_family=False)))
-        self.crew.call(tasks.defined.check_size, whole, counts[-1])
+        self.crew.call(tasks.defined.check_size, whole, self.problem.on(counts[-1]).n)
         if declares_facts(whole):
             self.crew.call(tasks.declared.check_declared, whole, counts)
         risky = whole.may_fail or meets_infinity(whole)
         for n in counts:
             self.report(_on_points(n))
             if risky:
-                self.crew.call(tasks.defined.check_defined, whole, n)
+                self.crew.call(tasks.defined.check_defined, whole, self.problem.on(n).n)
             shared, ahead = Shared(), self._ahead([later for later in counts if later > n])
             first = self.schedule(
                 self._problem_on(n, shared), {"points": n}, partial(_on_points, n), shared, ahead
@@ -78,24 +79,28 @@ class Search(Steps):
             result.notes.append(trust.SAME_WHEN_FINITE)
 
     def _problem_on(self, n: int, shared: Shared) -> Problem:
-        starts = [H for H in self.starts if H.points <= n]
-        near = ConceptClass.from_masks(max(starts, key=len).masks, n) if starts else None
+        problem, starts = self.problem.on(n), self._starts_on(n)
+        near = ConceptClass.from_masks(max(starts, key=len).masks, problem.n) if starts else None
         climb = Climb(self.problem.query, self.gain, None, shared.key) if self.gain else None
-        return replace(self.problem, n=n, near=near, climb=climb)
+        return replace(problem, near=near, climb=climb)
+
+    def _starts_on(self, n: int) -> list[ConceptClass]:
+        """Words get the label 0 at any new points."""
+        starts = (H for H in self.starts if H.points <= n)
+        return [H.padded(n).cells if isinstance(H, WordClass) else H for H in starts]
 
     def _given(self, n: int) -> ConceptClass | None:
         """The best witness among the classes to start from and what an earlier leg found."""
-        known = [self.known.witnesses[n]] if n in self.known.witnesses else []
-        if isinstance(H := self.result.witness, ConceptClass) and H.points == n:
-            known.append(H)
-        if not (starts := [H for H in self.starts if H.points <= n]):
+        known = [cells_of(self.known.witnesses[n])] if n in self.known.witnesses else []
+        if isinstance(H := self.result.witness, FiniteClass) and H.points == n:
+            known.append(cells_of(H))
+        if not (starts := self._starts_on(n)):
             return known[-1] if known else None
-        problem = replace(self.problem, n=n)
-        return self.crew.call(tasks.easy.from_starts, problem, [*known, *starts], self.gain)
+        return self.crew.call(tasks.easy.from_starts, self.problem.on(n), [*known, *starts], self.gain)
 
     def _ahead(self, counts: list[int]) -> Ahead | None:
         """A witness on a later count stands in the result until one on fewer points is found."""
-        if isinstance(H := self.result.witness, ConceptClass):
+        if isinstance(H := self.result.witness, FiniteClass):
             counts = [n for n in counts if n < H.points]
         elif self.known.witnesses or self.starts:
             given = {*self.known.witnesses, *(H.points for H in self.starts)}
@@ -105,11 +110,13 @@ class Search(Steps):
                     if witness := self._given(n):
                         self.take(witness, improve=False)
                         return self._ahead(counts)
-        return Ahead(counts, self.gain, self._take_if_fewer) if counts else None
+        return Ahead(counts, self.problem.kind, self.gain, self._take_if_fewer) if counts else None
 
     def _take_if_fewer(self, checked: Checked) -> None:
         H, new = self.result.witness, checked.witness
-        if not isinstance(H, ConceptClass) or (isinstance(new, ConceptClass) and new.points < H.points):
+        if not isinstance(H, FiniteClass) or (
+            isinstance(new, ConceptClass) and new.points < cells_of(H).points
+        ):
             self.show(checked)
 
     def _describe(self) -> None:

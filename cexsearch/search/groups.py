@@ -1,102 +1,24 @@
-"""Groups of renamings and flips, for a witness to be invariant under.
+"""Groups for a witness to be invariant under."""
 
-For a small group, the points are laid out in rings. The first generator turns them all. Others multiply or reflect
-within the rings, pass from one ring to the next, or flip.
-"""
-
-from collections import Counter
 from collections.abc import Iterator
-from itertools import accumulate, chain, combinations, pairwise, product, zip_longest
-from math import gcd
+from itertools import accumulate, chain, pairwise, zip_longest
 
-from cexsearch.model.classes import mask_of
-from cexsearch.model.moves import Move, group_of
+from cexsearch.model.moves import Move
 from cexsearch.passes.symmetry import Invariance
+from cexsearch.search import word_groups
+from cexsearch.search.rings import distinct, most_alike, ring_groups
 
-MAX_ORDER = 200
-MAX_RINGS, MAX_BLOCKS = 16, 3
-#: The most choices that the generators of one group make.
-MAX_CHOICES = 4
-#: The positions in each ring that a generator flips.
-FLIP_NONE, FLIP_FIRST, FLIP_ALTERNATE, FLIP_ALL = slice(0), slice(1), slice(None, None, 2), slice(None)
-
-Rings = list[list[int]]
+MAX_BLOCKS = 3
 
 
 def small_groups(invariance: Invariance) -> Iterator[tuple[list[Move], int]]:
     """The generators and order of groups that the query allows, plain ones first, and no two with the same
     cycle structure."""
-    n, met, free = invariance.n, set(), _alike(invariance)
-    layouts = [rings for longest in range(len(free), 0, -1) for rings in _layouts(free, longest, longest)]
-    for cost in range(1, 2 * MAX_RINGS):
-        for rings in layouts:
-            # Unequal rings, and each choice that a generator makes, count against a group.
-            choices = cost - len(rings) // 2 - len({len(ring) for ring in rings})
-            if not 0 <= choices <= MAX_CHOICES:
-                continue
-            for moves in _generating_sets(n, rings, choices, invariance.flips):
-                group = group_of(moves, MAX_ORDER + 1)
-                fits = 1 < len(group) <= MAX_ORDER and all(map(invariance.allows, moves))
-                if fits and (shape := frozenset(Counter(map(_cycles, group)).items())) not in met:
-                    met.add(shape)
-                    yield moves, len(group)
-
-
-def _layouts(points: list[int], length: int, longest: int, rings: int = MAX_RINGS) -> Iterator[Rings]:
-    """A ring of this length, and then rings no longer than it whose lengths divide `longest`."""
-    first, rest = points[:length], points[length:]
-    if not rest:
-        yield [first]
-    for shorter in range(min(length, len(rest)), 0, -1):
-        if (
-            longest % shorter == 0
-            and shorter * (rings - 1) >= len(rest)
-            and (len(points) <= 16 or shorter in (1, length))
-        ):
-            yield from ([first, *others] for others in _layouts(rest, shorter, longest, rings - 1))
-
-
-def _generating_sets(n: int, rings: Rings, choices: int, flips: bool) -> Iterator[list[Move]]:
-    longest = len(rings[0])
-    units = [k for k in range(1, max(2, longest)) if gcd(k, longest) == 1]
-    styles = [FLIP_NONE, FLIP_ALL, FLIP_ALTERNATE] if flips else [FLIP_NONE]
-    passing = (0, 1) if len(rings) > 1 else (0,)
-    extras = []
-    for factor, passes, turned, style in product(units, passing, (0, 1), styles):
-        cost = [factor > 1, passes > 0, turned > 0, style != FLIP_NONE].count(True)
-        if cost:  # the one move that makes no choice is the identity
-            extras.append((cost, _move(n, rings, factor, passes, turned, style)))
-    for twisted in (0, 1) if flips else (0,):
-        turn = _move(n, rings, 1, False, len(rings), FLIP_FIRST if twisted else FLIP_NONE)
-        for some in (chosen for k in range(3) for chosen in combinations(extras, k)):
-            total = twisted + sum(cost for cost, _ in some)
-            if len(some) == 2:  # a third generator is one more choice
-                total += 1
-            if total == choices:
-                yield [turn, *(move for _, move in some)]
-
-
-def _move(n: int, rings: Rings, factor: int, passes: int, turned: int, flipped: slice) -> Move:
-    """Position i goes to factor·i, plus one in the first `turned` rings, and in the next ring if it `passes`."""
-    images, alike = list(range(n)), sum(len(ring) == len(rings[0]) for ring in rings)
-    for r, ring in enumerate(rings):
-        target = rings[(r + passes) % alike] if r < alike else ring
-        shift = 1 if r < turned else 0
-        for i, x in enumerate(ring):
-            images[x] = target[(factor * i + shift) % len(ring)]
-    return Move(tuple(images), mask_of(x for ring in rings for x in ring[flipped]))
-
-
-def _cycles(move: Move) -> tuple[tuple[int, int], ...]:
-    """The length of each cycle, and whether a point comes back from it flipped."""
-    left, cycles = set(range(len(move.images))), []
-    while left:
-        cycle = [left.pop()]
-        while (x := move.images[cycle[-1]]) in left:
-            left.remove(x)
-            cycle.append(x)
-        cycles.append((len(cycle), (mask_of(cycle) & move.flips).bit_count() % 2))
-    return tuple(sorted(cycles))
+    if invariance.labels:
+        generating_sets = word_groups.small_generating_sets(invariance)
+    else:
+        generating_sets = ring_groups(invariance.n, _alike(invariance), invariance.flips)
+    return distinct(moves for moves in generating_sets if all(map(invariance.allows, moves)))
 
 
 def block_groups(invariance: Invariance) -> Iterator[list[Move]]:
@@ -105,6 +27,9 @@ def block_groups(invariance: Invariance) -> Iterator[list[Move]]:
 
     Last come the same with complements, which many questions allow though they allow no other flip.
     """
+    if invariance.labels:
+        yield from word_groups.large_generating_sets(invariance)
+        return
     n, free = invariance.n, _alike(invariance)
     few = [sizes for blocks in range(1, MAX_BLOCKS + 1) for sizes in _partitions(len(free), blocks, 1)]
     one = [(*[1] * fixed, len(free) - fixed) for fixed in range(MAX_BLOCKS, len(free) - 1)]
@@ -127,6 +52,4 @@ def _partitions(total: int, parts: int, least: int) -> Iterator[tuple[int, ...]]
 
 def _alike(invariance: Invariance) -> list[int]:
     """The most points that the query treats alike."""
-    swaps = [move for move in invariance.moves() if not move.flips]
-    kinds = ([x, *(move.images[x] for move in swaps if move.images[x] > x)] for x in range(invariance.n))
-    return max(kinds, key=len)
+    return most_alike(invariance.n, [move for move in invariance.moves() if not move.flips])

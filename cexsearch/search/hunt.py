@@ -98,7 +98,7 @@ def _first_tries(space: Workspace) -> list[Try]:
         if query == FALSE:
             continue
         masks = candidates(query, points, space.setting) or ()
-        if space.counts and points == n and 0 < len(masks) < LARGE:
+        if problem.kind.is_binary and space.counts and points == n and 0 < len(masks) < LARGE:
             tries += [Try(1.5 + i, "twins", case, n, min(alike, n)) for i, alike in enumerate(TWINS)]
         most = min(upper_bound(query, SIZE) or inf, len(masks) or inf)
         late = 20 if space.counts and masks else 0
@@ -109,6 +109,8 @@ def _first_tries(space: Workspace) -> list[Try]:
             allows = Invariance(space.setting.facts, query, n).allows
             if all(allows(Move(*move)) for move in problem.group):
                 tries.append(Try(0, "group", case, n, group=problem.group))
+    if not problem.kind.is_binary:
+        return [*tries, *(Try(4, "list", case, n) for case in range(len(space.cases)))]
     for m in range(1, n + 1):
         plain = m <= MAX_PLAIN_POINTS and max(m, FEW_POINTS) < n - 1
         grouped = m == n or FEW_POINTS < m <= MAX_GROUP_POINTS
@@ -138,9 +140,11 @@ def _more_groups(space: Workspace, what: Try) -> list[Try]:
     if query == FALSE or not (masks := candidates(query, points, space.setting)):
         return []
 
+    handicap = _handicap(what.points, space.problem.n) if space.problem.kind.is_binary else 1
+
     def rank(i: int, order: float | None = None) -> float:
         excess = len(masks) / order / (ORBITS * len(masks) ** 0.5) if order else 1
-        return (4 + i / 4) * max(excess**2, excess**-0.25) * _handicap(what.points, space.problem.n)
+        return (4 + i / 4) * max(excess**2, excess**-0.25) * handicap
 
     end = 2 * start + FIRST_BATCH
     batch = list(islice(small_groups(Invariance(space.setting.facts, query, points)), start, end))

@@ -6,13 +6,13 @@ from cexsearch.check.evaluate import Evaluator, Lookup
 from cexsearch.check.turns import Env
 from cexsearch.language.operators.loops import Exists
 from cexsearch.measure import measure
-from cexsearch.model.classes import ConceptClass
 from cexsearch.model.family import Family
 from cexsearch.model.findings import Finding
+from cexsearch.model.words import FiniteClass
 from cexsearch.workers.caller import ask
 
 
-def fast_lookup(name: str, H: ConceptClass | Family, args: tuple[Any, ...]) -> Finding | None:
+def fast_lookup(name: str, H: FiniteClass | Family, args: tuple[Any, ...]) -> Finding | None:
     if isinstance(H, Family):
         from cexsearch.infinite.check import families
 

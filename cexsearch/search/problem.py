@@ -5,10 +5,12 @@ from dataclasses import dataclass, field, replace
 from os import urandom
 from typing import Any, Literal, NamedTuple
 
+from cexsearch.language.needs import kind_asked
 from cexsearch.language.tree import Node
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.family import Family
 from cexsearch.model.findings import Number
+from cexsearch.model.words import Kind
 
 Cube = tuple[int, ...]
 #: Generators, each as (the image of each point, a mask of the points flipped afterwards).
@@ -31,7 +33,7 @@ class Climb(NamedTuple):
 
 @dataclass(frozen=True)
 class Problem:
-    """Is there a class on n points that satisfies the query?"""
+    """Is there a class on n points that satisfies the query? For words, those are the cells."""
 
     query: Node
     n: int
@@ -47,6 +49,14 @@ class Problem:
     climb: Climb | None = None
     #: Workers keep their solvers for as long as this stays the same.
     key: bytes = b""
+
+    @property
+    def kind(self) -> Kind:
+        return kind_asked(self.query)
+
+    def on(self, points: int) -> "Problem":
+        """On so many points, as the user counts them."""
+        return replace(self, n=points * self.kind.cells_per_point)
 
     def renewed(self, about: dict[str, Any]) -> "Problem":
         return replace(self, about=about, key=urandom(16))

@@ -15,7 +15,7 @@ from cexsearch.language.operators.loops import Exists
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import Undecided
 from cexsearch.search.lookups import fast_lookup
-from cexsearch.tuned import OVERRIDES
+from cexsearch.tuned import OVERRIDES, for_words
 from cexsearch.workers.caller import ask
 
 #: CaDiCaL's options, for formulas that have a model and for hard ones that have none. The first starts from
@@ -34,7 +34,7 @@ def new_setting(lookup: Lookup = fast_lookup, conflicts: int | None = None) -> S
         except Unencodable:
             raise Undecided(f"`{statement.loops[0].over.place.text}` is too large to be solved for") from None
 
-    setting = Setting(Evaluator(lookup, ask, solver), OVERRIDES)
+    setting = Setting(Evaluator(lookup, ask, solver), OVERRIDES, for_words)
     return setting
 
 

@@ -9,9 +9,11 @@ from cexsearch.language.needs import (
     gain_of,
 )
 from cexsearch.language.tree import Node
-from cexsearch.model.classes import ConceptClass
+from cexsearch.model.classes import ConceptClass, points_of
 from cexsearch.model.family import Family
 from cexsearch.model.results import Objective, Result
+from cexsearch.model.word_moves import relabelling, renaming
+from cexsearch.model.words import from_cells
 from cexsearch.search import tasks
 from cexsearch.search.engines import Ahead, Shared
 from cexsearch.search.journal import Journal
@@ -50,7 +52,7 @@ class Steps:
     ) -> Schedule:
         """`claim` says what a "no" would mean, and `doing` begins each line of progress."""
         about = {"query": self.result.digest, **claim}
-        problem = replace(problem, group=self.group(problem.n)).renewed(about)
+        problem = replace(problem, group=self._group_on(problem.n)).renewed(about)
         if problem.group:
             self.crew.call(tasks.hunt.check_group, problem)
 
@@ -59,6 +61,17 @@ class Steps:
 
         return Schedule(
             problem, self.crew, self.journal, report, self.keep, self.refuted, shared=shared, ahead=ahead
+        )
+
+    def _group_on(self, n: int) -> Group:
+        """For words, a flip adds 1 to the label, modulo their number."""
+        if (kind := self.problem.kind).is_binary:
+            return self.group(n)
+        k, points = kind.labels, n // kind.labels
+        turned = [*range(1, k), 0]
+        return tuple(
+            (renaming(images, k).then(relabelling(turned, points, points_of(flips))).images, 0)
+            for images, flips in self.group(points)
         )
 
     def decide(self, schedule: Schedule) -> ConceptClass | None:
@@ -103,13 +116,13 @@ class Steps:
             self.show(checked)
 
     def show(self, checked: Checked) -> None:
-        result, objective = self.result, None
+        result, objective, H = self.result, None, checked.witness
         if self.objective:
             bound = result.objective.bound if result.objective else None
             objective = Objective(self.sign * checked.gain, False, *self.objective[:2], bound)
         vars(result).update(
             status="found",
-            witness=checked.witness,
+            witness=from_cells(H, self.problem.kind) if isinstance(H, ConceptClass) else H,
             solved=checked.solved,
             choices=checked.choices,
             objective=objective,

@@ -11,16 +11,17 @@ from typing import Any
 
 from cexsearch.check.choices import choices, finding_of, shown
 from cexsearch.check.evaluate import Evaluator, environment
+from cexsearch.language.context import Context
 from cexsearch.language.costs import check_class
 from cexsearch.language.operators.calls import Applied, Call, reached
 from cexsearch.language.parse import parse
 from cexsearch.language.tree import Node
 from cexsearch.language.types import BOOL
-from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError, Undecided
 from cexsearch.model.family import Family
 from cexsearch.model.findings import Finding, Number
 from cexsearch.model.reasons import explain, explain_choices
+from cexsearch.model.words import FiniteClass, cells_of, kind_of_class
 from cexsearch.search.lookups import fast_evaluator, fast_lookup
 from cexsearch.workers.limited import each_within
 
@@ -33,19 +34,19 @@ def build(node: Node) -> Any:
     return shown(fast_evaluator().value(node, None))
 
 
-def numbers(H: ConceptClass, nodes: dict[str, Node], seconds: float) -> dict[str, Number | None]:
+def numbers(H: FiniteClass, nodes: dict[str, Node], seconds: float) -> dict[str, Number | None]:
     """The value of each node, or None if it takes more than so many seconds of processor time."""
     _warm_up(H, nodes.values())
     evaluator = fast_evaluator()
     return dict(each_within(seconds, lambda label: evaluator.value(nodes[label], H), nodes))
 
 
-def quick_values(H: ConceptClass, first: list[Round], later: list[Round], seconds: float) -> Iterator[Any]:
+def quick_values(H: FiniteClass, first: list[Round], later: list[Round], seconds: float) -> Iterator[Any]:
     """The items of `values`, for those library names that come quickly.
 
     The first rounds are finished. The later ones try again the names that are left, until the seconds are up.
     """
-    nodes = {name: parse(name) for _, names in first for name in names}
+    nodes = {name: parse(name, Context(kind=kind_of_class(H))) for _, names in first for name in names}
     _warm_up(H, nodes.values())
     deadline = monotonic() + seconds
 
@@ -69,12 +70,12 @@ def quick_values(H: ConceptClass, first: list[Round], later: list[Round], second
     yield from items_of(later, deadline)
 
 
-def _warm_up(H: ConceptClass, nodes: Iterable[Node]) -> None:
+def _warm_up(H: FiniteClass, nodes: Iterable[Node]) -> None:
     """Do once what each fork would otherwise do again, out of its own time."""
     for node in nodes:
         deque(reached(node), maxlen=0)  # which reads the library's texts
     _import_evaluators()
-    _ = H.masks, H.members
+    _ = cells_of(H).masks, cells_of(H).members
 
 
 @cache
@@ -86,7 +87,7 @@ def _import_evaluators() -> None:
         import_module(name)
 
 
-def values(H: ConceptClass | Family, nodes: dict[str, Node], lenient: bool = False) -> Iterator[Any]:
+def values(H: FiniteClass | Family, nodes: dict[str, Node], lenient: bool = False) -> Iterator[Any]:
     """None when it is ready. Then for each node: its label, value, reason and certificate, and whether it rests
     on the solver alone.
 
@@ -95,14 +96,14 @@ def values(H: ConceptClass | Family, nodes: dict[str, Node], lenient: bool = Fal
     confirmed: list[bool] = []
 
     @cache
-    def find(name: str, cls: ConceptClass | Family, args: tuple[Any, ...]) -> tuple[Finding | None, bool]:
-        if isinstance(cls, ConceptClass):
+    def find(name: str, cls: FiniteClass | Family, args: tuple[Any, ...]) -> tuple[Finding | None, bool]:
+        if isinstance(cls, FiniteClass):
             return fast_lookup(name, cls, args), True
         from cexsearch.infinite.smt.decide import checked
 
         return checked(cls, name, args)
 
-    def lookup(name: str, cls: ConceptClass | Family, args: tuple[Any, ...]) -> Finding | None:
+    def lookup(name: str, cls: FiniteClass | Family, args: tuple[Any, ...]) -> Finding | None:
         finding, is_confirmed = find(name, cls, args)
         confirmed.append(is_confirmed)
         return finding
@@ -120,7 +121,7 @@ def values(H: ConceptClass | Family, nodes: dict[str, Node], lenient: bool = Fal
 
 
 def _with_reason(
-    evaluator: Evaluator, node: Node, H: ConceptClass | Family, chooses: bool
+    evaluator: Evaluator, node: Node, H: FiniteClass | Family, chooses: bool
 ) -> tuple[Any, str, Any]:
     """The value, the reason in words, and the certificate."""
     env = environment(H)

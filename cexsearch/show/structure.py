@@ -65,7 +65,10 @@ def _groups(H: FiniteClass, structure: Structure) -> list[str]:
         return []
     if flipping and flipping["order"] == plain["order"]:
         return [f"symmetry, with or without {flips}: {_group(plain)}"]
-    return [f"symmetry: {_group(plain)}", *([f"symmetry with {flips}: {_group(flipping)}"] if flipping else [])]
+    return [
+        f"symmetry: {_group(plain)}",
+        *([f"symmetry with {flips}: {_group(flipping)}"] if flipping else []),
+    ]
 
 
 def _group(group: dict[str, Any]) -> str:

@@ -10,8 +10,8 @@ from typing import Any
 
 from cexsearch.check.plain.cnf import Solve
 from cexsearch.language.entries import namesakes
-from cexsearch.model.classes import ConceptClass
 from cexsearch.model.findings import Finding
+from cexsearch.model.words import FiniteClass, WordClass
 
 #: The module of this package that evaluates each name.
 PLAIN = namesakes(__path__[0])
@@ -29,8 +29,12 @@ def states_a_formula(name: str) -> bool:
     return "solve" in code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
 
 
-def plain(name: str, H: ConceptClass, args: tuple[Any, ...], solve: Solve) -> Finding | None:
+def plain(name: str, H: FiniteClass, args: tuple[Any, ...], solve: Solve) -> Finding | None:
     """None if the entry has no evaluator here."""
+    if isinstance(H, WordClass):
+        from cexsearch.check import words
+
+        return words.plain(name, H, args, solve)
     if name not in PLAIN:
         return None
     return evaluator(name)(H, *args, solve=solve) if states_a_formula(name) else evaluator(name)(H, *args)

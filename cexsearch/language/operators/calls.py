@@ -7,8 +7,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cexsearch.language.extents import Extent
-from cexsearch.language.tree import ANYHOW, RISES, TRUE, H, Node
+from cexsearch.language.tree import ANYHOW, RISES, TRUE, Const, H, Node
 from cexsearch.language.types import Type
+from cexsearch.model.words import Kind
 
 if TYPE_CHECKING:
     from cexsearch.language.definitions import Definition
@@ -39,6 +40,13 @@ class Call(Node):
         if self.definition.in_library and self.args == (H,) and self.definition.allows_empty:
             return self.definition.body.uses_class
         return any(arg.uses_class for arg in self.args)
+
+    @cached_property
+    def words(self) -> Kind | None:
+        is_about_a_literal = isinstance(self.cls, Const)  # which may be of another kind than H
+        if self.definition.kind.is_binary or is_about_a_literal:
+            return next((arg.words for arg in self.args if arg.words), None)
+        return self.definition.kind
 
     def hazards(self) -> Iterator[Node]:
         """The library is defined on every class. `passes.hazards` looks inside other definitions."""

@@ -9,7 +9,7 @@ from cexsearch.language.extents import Extent, counting, of_class, power_of_two
 from cexsearch.language.operators.logic import Not, Statement
 from cexsearch.language.operators.sets import Inhabited
 from cexsearch.language.tree import FALLS, RISES, H, Node, Undefined
-from cexsearch.language.types import CLASS, COLLECTION, POINTS, Type
+from cexsearch.language.types import CLASS, COLLECTION, POINTS, Type, class_of
 from cexsearch.language.values import Concepts
 from cexsearch.model import constructions, operators
 from cexsearch.model.errors import InputError
@@ -62,9 +62,9 @@ class ClassOperator(Node):
     #: Its value has a concept if that argument has one.
     keeps_a_concept: ClassVar[bool] = False
 
-    @property
+    @cached_property
     def type(self) -> Type:
-        return CLASS
+        return self.cls.type if self.cls.type.holds_words else CLASS
 
     def whole(self, function: Any, *values: Any) -> Concepts:
         """The value of a function on `ConceptClass`es."""
@@ -105,7 +105,7 @@ class On(Node):
 
     @property
     def type(self) -> Type:
-        return CLASS
+        return class_of(self.collection.type.member)
 
     def compute(self, *values: Any) -> Any:
         sets, points = values
@@ -127,9 +127,9 @@ class Given(ClassOperator):
     total = keeps_points = True
     signs = (RISES,)
 
-    @property
+    @cached_property
     def type(self) -> Type:
-        return CLASS if self.cls.type == CLASS else COLLECTION
+        return self.cls.type if self.cls.type.is_class else COLLECTION
 
     def compute(self, *values: Any) -> Any:
         concepts, window, pattern = values

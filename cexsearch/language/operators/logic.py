@@ -5,7 +5,7 @@ from typing import Any
 
 from cexsearch.language.extents import Extent, hull
 from cexsearch.language.tree import ANYHOW, FALLS, RISES, Node
-from cexsearch.language.types import BOOL, COLLECTION, Type
+from cexsearch.language.types import BOOL, Type
 
 
 class Statement(Node):
@@ -66,7 +66,7 @@ class If(Node):
 
     @property
     def type(self) -> Type:
-        return self.yes.type if self.yes.type == self.no.type else COLLECTION
+        return self.yes.type if self.yes.type == self.no.type else self.yes.type.bare
 
     def compute(self, *values: Any) -> Any:
         return values[1] if values[0] else values[2]

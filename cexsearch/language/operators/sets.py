@@ -10,7 +10,7 @@ from cexsearch.language.extents import UNKNOWN, Extent, counting, hull, power_of
 from cexsearch.language.operators.logic import Not, Statement
 from cexsearch.language.operators.numbers import Number, most_subsets
 from cexsearch.language.tree import ANYHOW, FALLS, RISES, Node, Undefined
-from cexsearch.language.types import COLLECTION, NUMBER, NUMBERS, POINT, Type, set_of, tuple_of
+from cexsearch.language.types import NUMBER, NUMBERS, POINT, Type, set_of, tuple_of
 from cexsearch.language.values import in_order
 from cexsearch.model.classes import MAX_POINTS
 from cexsearch.model.reasons import text_of
@@ -158,13 +158,30 @@ class Bare(OnMembers):
 
     @property
     def type(self) -> Type:
-        return COLLECTION
+        return set_of(self.part.type.member)
 
     def compute(self, *values: Any) -> Any:
         return frozenset(values[0])
 
     def extent(self, *extents: Extent) -> Extent:
         return extents[0]
+
+
+class Joined(Node):
+    """The union of the members of a set of sets."""
+
+    __match_args__ = ("part",)
+    part: Node
+    total = renames = True
+    reads_points = False
+    signs = (RISES,)
+
+    @property
+    def type(self) -> Type:
+        return self.part.type.member
+
+    def compute(self, *values: Any) -> Any:
+        return frozenset().union(*values[0])
 
 
 class Subsets(Node):

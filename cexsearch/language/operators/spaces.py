@@ -40,7 +40,7 @@ class Subclasses(Space):
 
     @property
     def type(self) -> Type:
-        return set_of(CLASS)
+        return set_of(self.cls.type if self.cls.type.holds_words else CLASS)
 
     def count(self, *values: Any) -> Any:
         return power_of_two(len(values[0])) - 1
