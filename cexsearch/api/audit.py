@@ -86,6 +86,7 @@ class Audit:
         """Check all that needs no search."""
         result = self.result
         with self._judging():
+            self._means.names.context.kind = result.kind  # for its Python predicates
             check_consistent(result)
             if result.none_on:
                 options.point_counts(result.none_on)
@@ -115,6 +116,7 @@ class Audit:
         from cexsearch.search import recheck
 
         agreed = []
+        self._means.names.context.kind = self.result.kind
         with self._judging():
             for no in list(self._open):
                 try:

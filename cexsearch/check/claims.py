@@ -7,10 +7,10 @@ from cexsearch.language.needs import beating
 from cexsearch.language.operators.calls import Predicate
 from cexsearch.language.parse import parse_objective, parse_query
 from cexsearch.language.tree import Node
-from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError
 from cexsearch.model.findings import Number, to_json
 from cexsearch.model.results import Result
+from cexsearch.model.words import FiniteClass
 
 
 class Refuted(InputError):
@@ -43,7 +43,7 @@ class No(NamedTuple):
 def noes(result: Result) -> list[No]:
     found = [No(n) for n in sorted(set(result.none_on))]
     goal, H = result.objective, result.witness
-    if goal and isinstance(H, ConceptClass) and (goal.optimal or goal.bound is not None):
+    if goal and isinstance(H, FiniteClass) and (goal.optimal or goal.bound is not None):
         bound = goal.value if goal.optimal or goal.bound is None else goal.bound
         found.append(No(H.points, (goal.sense, goal.expression, bound)))
     return found
@@ -72,7 +72,7 @@ def context_of(result: Result) -> Context:
     for name, assumed in result.assumptions.items():
         trend = int("superclasses" in assumed) - int("subclasses" in assumed)
         predicates[name] = Predicate(name, "renaming" in assumed, "flips" in assumed, trend)
-    return Context({**result.definitions, **predicates}, result.params, read)
+    return Context({**result.definitions, **predicates}, result.params, read, result.kind)
 
 
 def check_consistent(result: Result) -> None:
@@ -82,11 +82,11 @@ def check_consistent(result: Result) -> None:
         raise Refuted("the query is not the negation of the claim")
     if result.status == "none" and not set(scope or ()) <= set(result.none_on):
         raise Refuted("it says `none`, but `none_on` does not cover the scope")
-    if isinstance(H, ConceptClass) and H.points in result.none_on:
+    if isinstance(H, FiniteClass) and H.points in result.none_on:
         raise Refuted(f"it has a witness on {H.points} points, and also says that there is none")
-    if isinstance(H, ConceptClass) and scope is not None and H.points not in scope:
+    if isinstance(H, FiniteClass) and scope is not None and H.points not in scope:
         raise Refuted("the witness is outside the scope")
-    if goal and not isinstance(H, ConceptClass):
+    if goal and not isinstance(H, FiniteClass):
         raise Refuted("it has the value of an objective, but no finite witness")
     if goal and not (goal.expression and goal.sense in ("minimize", "maximize")):
         raise Refuted("the objective lacks its expression or its sense, so it cannot be checked")

@@ -8,7 +8,7 @@ from cexsearch.check.certificates import Certificates
 from cexsearch.check.checker import Checker
 from cexsearch.check.choices import choices, shown
 from cexsearch.check.claims import Refuted, context_of
-from cexsearch.check.evaluate import environment
+from cexsearch.check.evaluate import environment, subject_of
 from cexsearch.check.evidence.operators import is_reached
 from cexsearch.check.lrat import BadProof
 from cexsearch.language.coercion import expect
@@ -83,8 +83,9 @@ def _check_value(result: Result, text: str, node: Node, checker: Checker) -> lis
             right = is_reached(checker, node, environment(result.witness), value, certificate)
         else:
             cls, *args = (checker.value(arg, result.witness) for arg in node.args)
+            subject = subject_of(node.definition, cls) if node.definition.is_of_words else shown(cls)
             right = evidence.holds(
-                evidence.Call(node.definition.name, shown(cls), tuple(args), value), certificate
+                evidence.Call(node.definition.name, subject, tuple(args), value), certificate
             )
     except Undecided as why:
         return [*gaps, f"the certificate for {text} could not be checked: {why}"]

@@ -17,6 +17,7 @@ from cexsearch.encoders.refinement import Grow, oracle, with_check
 from cexsearch.encoders.universes import Matrix, Universe
 from cexsearch.language.extents import of_class
 from cexsearch.language.operators.loops import Aggregate, Exists
+from cexsearch.language.operators.words import Named
 from cexsearch.language.scope import Binding, Scope
 from cexsearch.language.tree import RISES, H, Node, Var, number
 from cexsearch.language.types import CLASS, NUMBER
@@ -77,8 +78,10 @@ def moves_of(encoder: Encoder, node: Node, env: Env, cls: Var) -> Sequence[Move]
     statement, n = _about_h(encoder, node, env, cls), env[cls.id].n
     if not statement.is_closed or cls.type != CLASS:
         return ()
-    invariance = Invariance(encoder.facts, statement, n)
-    return [move for move in generators(n, invariance.flips) if invariance.allows(move)]
+    # Beside words, the class may be a binary one on their points, whose constants are then not read as those of H.
+    if any(isinstance(part, Named) for part in statement.walk()):
+        return ()
+    return Invariance(encoder.facts, statement, n).generators()
 
 
 def about_one_class(

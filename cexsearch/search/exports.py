@@ -4,9 +4,11 @@ from cexsearch.encoders.circuit import FALSE, MAX_VARIABLES, TRUE
 from cexsearch.encoders.formula import Formula, candidates
 from cexsearch.encoders.universes import bit
 from cexsearch.language.limits import least_points
+from cexsearch.language.needs import kind_asked
 from cexsearch.language.tree import Node
 from cexsearch.model.classes import ConceptClass, points_of, set_text
 from cexsearch.model.errors import InputError
+from cexsearch.model.words import Kind
 from cexsearch.passes.cases import to_core
 from cexsearch.search.declared import check_declared
 from cexsearch.search.defined import check_defined, check_size
@@ -33,7 +35,7 @@ def _formula(query: Node, n: int, break_symmetry: bool) -> Formula:
 def _check_growth(query: Node, n: int) -> None:
     """Refuse at once a formula over all the subsets that would take minutes to reach the limit."""
     setting = new_setting()
-    if n < FORESEEN_FROM or least_points(query, n) > FEW_POINTS[0]:
+    if n < FORESEEN_FROM or query.words or least_points(query, n) > FEW_POINTS[0]:
         return
     if len(candidates(setting.facts.simple(query, n), n, setting) or ()) < 1 << n:
         return
@@ -57,13 +59,13 @@ def clauses(query: Node, n: int, break_symmetry: bool) -> Clauses:
             "this query has no complete formula: part of it is searched by refinement, one candidate at a time, so"
             " a model of the rest need not be a witness. `find --proof --save FILE` keeps the final formula of a `none`"
         )
-    lines = formula.U.lines
+    lines, kind = formula.U.lines, kind_asked(query)
     meanings = {TRUE: "always true"}
     for i, (guard, h) in enumerate(lines):
         if isinstance(h, int):
-            meanings.setdefault(guard, f"{set_text(points_of(h))} is a concept")
+            meanings.setdefault(guard, _is_a_member(points_of(h), kind, n))
         else:
-            meanings |= {variable: f"row {i} holds point {x}" for x, variable in enumerate(h)}
+            meanings |= {variable: f"row {i} {_holds(x, kind)}" for x, variable in enumerate(h)}
     rows = [(guard, {x: bit(h, x) for x in range(n) if bit(h, x) != FALSE}) for guard, h in lines]
     remark = (
         "Some witnesses are left out, such as symmetric copies."
@@ -71,6 +73,15 @@ def clauses(query: Node, n: int, break_symmetry: bool) -> Clauses:
         else "Every witness has a model."
     )
     return Clauses([list(clause) for clause in formula.c.clauses], meanings, rows, remark)
+
+
+def _is_a_member(h: list[int], kind: Kind, n: int) -> str:
+    return f"{set_text(h)} is a concept" if kind.is_binary else f"{kind.word(h, n // kind.labels)} is a word"
+
+
+def _holds(x: int, kind: Kind) -> str:
+    point, label = divmod(x, kind.labels)
+    return f"holds point {x}" if kind.is_binary else f"has the label {label} at point {point}"
 
 
 def satisfies(query: Node, H: ConceptClass) -> bool:

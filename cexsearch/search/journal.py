@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from cexsearch.check.lrat import covers
-from cexsearch.model.classes import ConceptClass
 from cexsearch.model.release import code_digest
 from cexsearch.model.results import Result
+from cexsearch.model.words import FiniteClass
 from cexsearch.search.problem import Cube, Outcome, Problem
 
 
@@ -75,7 +75,7 @@ def left_open_by(result: Result, data: bytes) -> bytes:
 
 def _has_witness(claim: dict[str, Any], result: Result) -> bool:
     """Whether a step of a search lies on the way to the witness of a settled result."""
-    if not isinstance(result.witness, ConceptClass) or claim["points"] != result.witness.points:
+    if not isinstance(result.witness, FiniteClass) or claim["points"] != result.witness.points:
         return False
     if "beyond" not in claim:
         return True

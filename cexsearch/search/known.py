@@ -3,15 +3,15 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from cexsearch.model.classes import ConceptClass
 from cexsearch.model.results import number_from_json
+from cexsearch.model.words import FiniteClass
 from cexsearch.search.problem import Limit
 
 
 @dataclass
 class Known:
     #: The best witness on each number of points. It goes through the checker like any other.
-    witnesses: dict[int, ConceptClass] = field(default_factory=dict)
+    witnesses: dict[int, FiniteClass] = field(default_factory=dict)
     #: Each "no", as in `Result.refutations`: its "claim", and its "cases" if the search wants proofs.
     noes: list[dict[str, Any]] = field(default_factory=list)
     #: What those noes took on trust.

@@ -11,8 +11,7 @@ from cexsearch.check.lrat import BadProof
 from cexsearch.check.proofs import Opened, OtherFormula, check_refutation, count_given, kept_formula
 from cexsearch.check.results import MALFORMED
 from cexsearch.infinite.grammar import Grammar
-from cexsearch.language.limits import least_points
-from cexsearch.language.needs import gain_of
+from cexsearch.language.needs import fewest_points, gain_of
 from cexsearch.language.parse import parse_objective, parse_query
 from cexsearch.model.errors import InputError, Undecided
 from cexsearch.model.results import Result
@@ -68,8 +67,8 @@ def _replay_linear(result: Result, no: No, certificate: Any) -> int | None:
 
 def _problem(result: Result, no: No, prove: bool = False) -> Problem:
     query = no.query(result)
-    least_points(query, no.points)
-    return Problem(query, no.points, result.seed, prove=prove)
+    fewest_points(query, no.points, result.kind)
+    return Problem(query, 0, result.seed, prove=prove).on(no.points)
 
 
 def _compare(problem: Problem, cases: Any, opened: Opened) -> int:
