@@ -47,6 +47,8 @@ def assert_entry_is_encoded(entry, universe, setting, step=1):
     make, classes = UNIVERSES[universe]
     if "compression" in entry.name:
         classes = classes[:3] if "6" in universe or "wide" in universe else classes[::3]
+    if entry.topic == "symmetry" and universe != "cube of 3":
+        classes = classes[:4]
     if entry.topic in ("lessons", "queries"):
         classes = classes[::2]
     if entry.topic == "schemes" and "6" in universe:  # so many samples take seconds, so it is one easy class
@@ -67,6 +69,13 @@ TOO_LONG |= {
     for each in entries()
     for universe in UNIVERSES
     if each.topic in ("schemes", "queries") and each.name in OVERRIDES and universe != "cube of 3"
+}
+#: The symmetries run through every map of the points. On a matrix they are refined, which `test_the_override` covers.
+TOO_LONG |= {
+    (each.name, universe)
+    for each in entries()
+    for universe in UNIVERSES
+    if each.topic == "symmetry" and universe != "cube of 3"
 }
 
 
@@ -101,7 +110,8 @@ def test_the_override(entry, universe):
         (each, universe)
         for universe in ("cube of 3", "matrix")
         for each in entries()
-        if each.returns != "bool" and (universe != "matrix" or each.topic not in ("schemes", "queries"))
+        if each.returns != "bool"
+        and (universe != "matrix" or each.topic not in ("schemes", "queries", "symmetry"))
     ],
     ids=lambda each: each if isinstance(each, str) else each.written.signature,
 )
