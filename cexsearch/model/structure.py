@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from copy import deepcopy
 from functools import lru_cache, reduce
 from typing import Any
 
-from cexsearch.model.automorphisms import Cells, Group, group
+from cexsearch.model.automorphisms import Cells, Group, group, isomorphism
 from cexsearch.model.classes import Concept, ConceptClass
 from cexsearch.model.disguises import factors, side_by_side, unmask
 from cexsearch.model.errors import Undecided
@@ -41,7 +42,7 @@ def is_small(H: FiniteClass) -> bool:
 
 def structure_of(H: object) -> dict[str, Any]:
     """A part that takes too long is left out. For a large or infinite class, that is all of them."""
-    return dict(_structure(H)) if isinstance(H, ConceptClass | WordClass) and is_small(H) else {}
+    return deepcopy(_structure(H)) if isinstance(H, ConceptClass | WordClass) and is_small(H) else {}
 
 
 @lru_cache(maxsize=256)
@@ -56,6 +57,18 @@ def _structure(H: FiniteClass) -> dict[str, Any]:
     with suppress(Undecided):
         found |= _as_a_product(H, Budget(STEPS))
     return found
+
+
+def are_alike(A: object, B: object) -> bool:
+    """Whether it can be seen quickly that one is the other, renamed and flipped."""
+    if not (isinstance(A, FiniteClass) and isinstance(B, FiniteClass) and is_small(A) and is_small(B)):
+        return False
+    first, second = cells_of(A, True), cells_of(B, True)
+    if (first.points, first.width, len(A)) != (second.points, second.width, len(B)):
+        return False
+    with suppress(Undecided):
+        return isomorphism(first, second, Budget(2 * STEPS)) is not None
+    return False
 
 
 def cells_of(H: FiniteClass, flips: bool) -> Cells:

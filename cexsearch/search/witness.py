@@ -10,7 +10,9 @@ from cexsearch.check.choices import choices
 from cexsearch.check.evaluate import Lookup, environment
 from cexsearch.check.plain import PLAIN, plain, states_a_formula
 from cexsearch.check.turns import MAX_RUN
+from cexsearch.language.needs import with_objective
 from cexsearch.language.operators.calls import Applied, reached
+from cexsearch.language.operators.logic import And, conjuncts
 from cexsearch.language.operators.loops import Loop
 from cexsearch.language.operators.spaces import Subclasses
 from cexsearch.language.tree import Node
@@ -18,6 +20,11 @@ from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError, InternalError, Undecided
 from cexsearch.model.family import Family
 from cexsearch.model.findings import Finding
+from cexsearch.model.moves import move_class
+from cexsearch.model.plainest import plainest
+from cexsearch.model.structure import is_small
+from cexsearch.passes.symmetry import Invariance
+from cexsearch.search import shrinking
 from cexsearch.search.lookups import fast_lookup
 from cexsearch.search.problem import Checked, Outcome
 from cexsearch.search.solving import new_setting
@@ -66,6 +73,23 @@ def finish_ahead(task: Callable[[], Outcome], query: Node, gain: Node | None) ->
     return outcome
 
 
+def made_plain(query: Node, H: ConceptClass, gain: Node | None) -> Iterator[Checked]:
+    """The witness under the plainest renaming, with flips too, that leaves the query and the objective unchanged.
+    Nothing if that is the witness as it stands, or if a declaration has misled."""
+    facts, n = new_setting().facts, H.points
+    whole = with_objective(facts.simple(query, n), gain and facts.simple(gain, n))
+    invariance = Invariance(facts, And(*conjuncts(whole)), n)
+    if not (invariance.renaming and is_small(H)):
+        return
+    with suppress(InputError, Undecided):
+        moves = (plainest(H, flips) for flips in ((True, False) if invariance.flips else (False,)))
+        if (move := next(filter(invariance.allows, moves), None)) is None:
+            return
+        plainer, checker = ConceptClass.from_masks(move_class(H.masks, move), n), new_checker()
+        if plainer != H and checker.value(query, plainer):
+            yield _accepted(checker, query, plainer, gain)
+
+
 def _runs_over_many_subclasses(query: Node, H: ConceptClass) -> bool:
     """The checker's work for `monotone(p)` can double with each concept, so such a witness is made small first."""
     operators = (node for node in reached(query) if isinstance(node, Applied))
@@ -95,6 +119,10 @@ def _sparing() -> Lookup:
 
 def _checked(query: Node, H: ConceptClass | Family, gain: Node | None) -> Checked:
     accept(checker := new_checker(), query, H)
+    return _accepted(checker, query, H, gain)
+
+
+def _accepted(checker: Checker, query: Node, H: ConceptClass | Family, gain: Node | None) -> Checked:
     value, chosen = gain and checker.value(gain, H), choices(checker, query, environment(H))
     return Checked(H, value, checker.certificates.saved, chosen)
 
@@ -127,20 +155,28 @@ def _improve(query: Node, H: ConceptClass, gain: Node | None, conflicts: int | N
             masks, best = changed, value
         return improves
 
+    def drop(groups: list[list[int]]) -> None:
+        _drop(groups, lambda dropped: move(masks.difference(*dropped)))
+
+    stages = []
     with suppress(Undecided):
-        _drop(lambda: sorted(masks), lambda dropped: move(masks - set(dropped)))
+        for orbits in () if gain else shrinking.ever_finer_orbits(lambda: ConceptClass.from_masks(masks, n)):
+            drop(orbits)
+            stages.append(shrinking.Stage(masks, sum(orbit[0] in masks for orbit in orbits)))
+        drop([[h] for h in sorted(masks)])
         for h in range(1 << n if gain and n <= 10 else 0):
             if h not in masks:
                 move(masks | {h})
-    return ConceptClass.from_masks(masks, n)
+    return ConceptClass.from_masks(shrinking.easiest_to_read(stages, masks), n)
 
 
-def _drop(current: Callable[[], list[int]], try_without: Callable[[list[int]], bool]) -> None:
-    """Drop runs of concepts, long ones first, and then single ones until none can go."""
-    run = len(current()) // 2
+def _drop(groups: list[list[int]], try_without: Callable[[list[list[int]]], bool]) -> None:
+    """Drop runs of these groups of concepts, long ones first, and then single ones until none can go."""
+    run = len(groups) // 2
     while True:
-        masks, length = current(), max(1, run)
-        dropped = [try_without(masks[i : i + length]) for i in range(0, len(masks), length)]
-        if run <= 1 and not any(dropped):
+        length = max(1, run)
+        runs = [groups[i : i + length] for i in range(0, len(groups), length)]
+        left = [group for each in runs if not try_without(each) for group in each]
+        if run <= 1 and len(left) == len(groups):
             return
-        run //= 4
+        groups, run = left, run // 4
