@@ -3,6 +3,7 @@
 
 @easier_given("vc")
 @relies("a class is ample exactly when each set that it shatters spans a subcube (Bollobás and Radcliffe)")
+@hereditary(X)
 def maximum(H) -> bool:
     """`size` equals the Sauer bound, the sum of C(n, i) for i <= `vc`."""
     return size == sum(comb(points, i) for i in range(vc + 1))
@@ -16,6 +17,7 @@ def maximal(H) -> bool:
 
 @easier_given("vc")
 @relies("a class is ample exactly when each set that it shatters spans a subcube (Bollobás and Radcliffe)")
+@hereditary(X)
 def ample(H) -> bool:
     """`size` equals the number of shattered sets (also called extremal or lopsided)."""
     return size == sum(shatters(A) for A in subsets(X))

@@ -99,6 +99,10 @@ def span_of(facts: Facts, definition: Definition, trusted: set[str]) -> Callable
     name = Call(H, label=definition)
     if not definition.parameters and is_largest_set(facts, name, facts.within(definition)):
         return lambda k: k
+    return declared_span(definition, trusted)
+
+
+def declared_span(definition: Definition, trusted: set[str]) -> Callable[[int], Any] | None:
     if (formula := definition.facts.span) is None or not never_falls(formula):
         return None
     trusted.add(definition.trust("span", formula.place.text))

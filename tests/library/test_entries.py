@@ -28,7 +28,8 @@ from cexsearch.check.plain import PLAIN
 from cexsearch.language.definitions import POINTS, SIZE, VALUE
 from cexsearch.language.entries import VALUES, entries
 from cexsearch.language.extents import of_class
-from cexsearch.language.operators.spaces import Distributions, Space
+from cexsearch.language.operators.loops import Exists, Extreme
+from cexsearch.language.operators.spaces import Distributions
 from cexsearch.language.scope import Binding, arithmetic
 from cexsearch.language.tree import H as THE_CLASS
 from cexsearch.measure import FAST, fast
@@ -63,7 +64,8 @@ def affordable(entry, classes):
 
 def solves_a_loop(entry):
     parts = (part for each in (entry, *entry.callees) for part in each.body.walk())
-    return any(isinstance(part, Space) and not isinstance(part, Distributions) for part in parts)
+    loops = (loop for part in parts if isinstance(part, Exists | Extreme) for loop in part.loops)
+    return any(loop.is_solved and not isinstance(loop.over, Distributions) for loop in loops)
 
 
 def test_each_entry_has_an_oracle_and_nothing_else_has_one():
@@ -174,7 +176,11 @@ def test_declared_facts(entry):
             enough = max(1, len(H) * wanted(H) + len(H) - 1)
             assert all(wanted(T) >= wanted(H) for T in apart), H
             assert any(wanted(T) == wanted(H) for T in apart if T.points <= enough), H
-    if facts.hereditary:
+    if facts.hereditary == "X":
+        (use,) = uses(entry)
+        for H in filter(use.wanted, [*SMALL, *up_to_renaming(4)]):
+            assert all(use.wanted(T) for T in traces(H, max(1, H.points - 1))), H
+    elif facts.hereditary:
         position = entry.written.parameters.index(facts.hereditary)
         function, _ = ORACLES[entry.name, len(entry.parameters)]
         for use in uses(entry):
