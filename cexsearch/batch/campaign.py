@@ -21,9 +21,9 @@ from cexsearch.batch.record import Entry
 from cexsearch.batch.runners import new_runner
 from cexsearch.batch.searches import Search
 from cexsearch.batch.turns import News, Task, Turns
-from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError, Interrupted, NotSaved, Undecided
 from cexsearch.model.results import Result
+from cexsearch.model.words import FiniteClass
 
 #: Seconds between two saves of the results that have changed.
 SAVING = 0.5
@@ -100,7 +100,7 @@ class Campaign(ABC, Generic[Record]):
     def is_open(self, task: Task) -> bool: ...
 
     @abstractmethod
-    def loans(self, task: Task) -> tuple[ConceptClass, ...]:
+    def loans(self, task: Task) -> tuple[FiniteClass, ...]:
         """The classes to start from."""
 
     @abstractmethod

@@ -13,30 +13,31 @@ from typing import Any
 from cexsearch.api import options
 from cexsearch.batch.campaign import Campaign, Settings, check_keywords, check_sizes
 from cexsearch.batch.jobs import Job
-from cexsearch.batch.pairs import Pairs, Sides, joined, points_of
+from cexsearch.batch.pairs import Pairs, Sides, joined, kind_asked_in, points_of
 from cexsearch.batch.report import report
 from cexsearch.batch.samples import Samples
 from cexsearch.batch.searches import Search
 from cexsearch.batch.turns import News, Task
 from cexsearch.language.needs import with_objective
-from cexsearch.model.classes import ConceptClass
 from cexsearch.model.comparing import written_by_this_code
 from cexsearch.model.errors import InputError, Undecided
 from cexsearch.model.orders import TRANSITIVITY, Comparison, Pair
 from cexsearch.model.results import Result
+from cexsearch.model.words import FiniteClass
 from cexsearch.search import tasks
 from cexsearch.show.orders import exceeding
 from cexsearch.show.text import on_points
 from cexsearch.workers.crew import Crew
 
-DEFAULT_POINTS = "1..5"
+#: By default the pairs go up to this many points, or as far as `find` would.
+DEFAULT_POINTS = 5
 #: With no timeout given: the seconds for the whole, and the more for each pair.
 PATIENCE, PATIENCE_PER_PAIR = 60, 0.5
 #: Telling the nearest neighbours may take so many seconds, and this part of the time that the pairs took.
 NEAREST_SECONDS, NEAREST_PART = 5, 0.5
 
 #: The options of `find` that each pair takes, and the call's own.
-PASSED_ON = ("proof", "seed", "define", "params", "use")
+PASSED_ON = ("proof", "seed", "define", "params", "use", "labels", "partial")
 OWN = ("where", "points", "timeout", "out", "keep_proofs", "jobs", "scheduler", "progress")
 
 
@@ -61,7 +62,8 @@ def compare(
     settings = Settings(out, timeout, jobs, scheduler, progress)
     if len(expressions) == 1 and isinstance(expressions[0], list | tuple):
         expressions = tuple(expressions[0])
-    points = DEFAULT_POINTS if points is None else points
+    if points is None:
+        points = options.default_points(kind_asked_in(choices))[:DEFAULT_POINTS]
     pairs = Pairs(expressions, where, points, choices, keep_proofs and out is not None)
     if not pairs.own or len(pairs.own) == 1 < len(expressions):
         raise InputError("give one expression to compare with the library, or several different ones")
@@ -83,9 +85,9 @@ class Comparing(Campaign[Comparison]):
         self._by_sides: dict[Sides, Job] = {}
         self._samples = Samples(pairs.nodes, settings)
         #: The witnesses that are still to be tried on the open pairs.
-        self._untried = deque[ConceptClass]()
+        self._untried = deque[FiniteClass]()
         #: The tasks that one of them is a witness for, which go first.
-        self._loans, self._lent = dict[Task, ConceptClass](), deque[Task]()
+        self._loans, self._lent = dict[Task, FiniteClass](), deque[Task]()
         #: For a count of points and an expression: those that are shown to be at least, and at most, as large there.
         self._above = defaultdict[tuple[int, str], set[str]](set)
         self._below = defaultdict[tuple[int, str], set[str]](set)
@@ -108,7 +110,7 @@ class Comparing(Campaign[Comparison]):
         """The witnesses of earlier runs are tried like any other, and their noes count as they do for `find`."""
         question = job.search.question
         for old in [self.result(job)] if job.entry.skipped else job.place.earlier.values():
-            if isinstance(old.witness, ConceptClass) and old.witness.points in question.counts:
+            if isinstance(old.witness, FiniteClass) and old.witness.points in question.counts:
                 self._untried.append(old.witness)
             # With proofs, each search takes up those that were kept.
             is_trusted = written_by_this_code(old) and not question.assumptions and not question.proof
@@ -164,7 +166,7 @@ class Comparing(Campaign[Comparison]):
             self._lend(self._untried.popleft(), self.jobs)
         return self._lent.popleft() if self._lent else None
 
-    def _lend(self, H: ConceptClass, jobs: list[Job]) -> None:
+    def _lend(self, H: FiniteClass, jobs: list[Job]) -> None:
         """Offer the class to each open pair that it seems to settle. That pair's search has the checker confirm it."""
         waiting = [
             task for job in jobs if self.is_open(task := Task(job, H.points)) and task not in self._loans
@@ -176,7 +178,7 @@ class Comparing(Campaign[Comparison]):
                 self._loans[task] = H
                 self._lent.append(task)
 
-    def loans(self, task: Task) -> tuple[ConceptClass, ...]:
+    def loans(self, task: Task) -> tuple[FiniteClass, ...]:
         return (self._loans[task],) if task in self._loans else ()
 
     def absorb(self, news: News) -> None:
@@ -186,7 +188,7 @@ class Comparing(Campaign[Comparison]):
         if part.status == "unknown":
             part = Result(part.query, seconds=part.seconds, earlier_seconds=part.earlier_seconds)
         self.update(job, joined(self.result(job), part))
-        if isinstance(part.witness, ConceptClass) and news.task not in self._loans:
+        if isinstance(part.witness, FiniteClass) and news.task not in self._loans:
             self._untried.append(part.witness)
         if part.none_on:
             self._infer_from(job, n)

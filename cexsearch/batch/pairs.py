@@ -15,10 +15,10 @@ from cexsearch.language.parse import parse_objective, parse_query
 from cexsearch.language.source import Source
 from cexsearch.language.tree import Node
 from cexsearch.language.types import NUMBER
-from cexsearch.model.classes import ConceptClass
 from cexsearch.model.comparing import checksum
 from cexsearch.model.errors import InternalError
 from cexsearch.model.results import Result
+from cexsearch.model.words import BINARY, FiniteClass, Kind, kind_of
 from cexsearch.show.orders import exceeding
 
 #: The argument of a library name that must have one. It is the least at which most differ from a plainer name.
@@ -27,11 +27,16 @@ ARGUMENT = "2"
 Sides = tuple[str, str]
 
 
-def library_numbers() -> list[str]:
-    """Each name of the library whose value is a number, as an expression."""
+def kind_asked_in(choices: Mapping[str, Any]) -> Kind:
+    return kind_of(choices.get("labels"), choices.get("partial", False))
+
+
+def library_numbers(kind: Kind = BINARY) -> list[str]:
+    """Each name for this kind of class whose value is a number, as an expression."""
     numbers = []
-    for name in entries.names():
-        entry = entries.forms(name)[min(entries.forms(name))]
+    for name in entries.names(kind):
+        forms = entries.forms(name, kind)
+        entry = forms[min(forms)]
         if entry.type == NUMBER and all(parameter.type == NUMBER for parameter in entry.parameters):
             arguments = ", ".join(ARGUMENT for _ in entry.parameters)
             numbers.append(f"{name}({arguments})" if arguments else name)
@@ -50,14 +55,15 @@ class Pairs:
         keeps_proofs: bool,
     ) -> None:
         self._points, self._choices, self._keeps_proofs = points, choices, keeps_proofs
-        names = Names(choices.get("define"), choices.get("params"), use=choices.get("use"))
+        kind = kind_asked_in(choices)
+        names = Names(choices.get("define"), choices.get("params"), use=choices.get("use"), kind=kind)
         self.own = list(dict.fromkeys(Source(text).line for text in expressions))
         self.where = None if where is None else Source(where).line
         self.condition = parse_query(self.where or "True", names.context)
         self.partners = []
         if len(self.own) == 1:
             taken = {*names.context.definitions, *names.context.params}
-            numbers = (text for text in library_numbers() if text.partition("(")[0] not in taken)
+            numbers = (text for text in library_numbers(kind) if text.partition("(")[0] not in taken)
             self.partners = [text for text in numbers if text not in self.own]
         sweeps.check_total(len(self.own) * (len(self.own) - 1))
         self.nodes: dict[str, Node] = {
@@ -115,5 +121,5 @@ def joined(old: Result, part: Result) -> Result:
 
 def points_of(result: Result) -> int:
     """Of its witness."""
-    assert isinstance(result.witness, ConceptClass)
+    assert isinstance(result.witness, FiniteClass)
     return result.witness.points

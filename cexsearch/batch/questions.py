@@ -8,6 +8,7 @@ import unicodedata
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, fields
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -34,9 +35,9 @@ KEYS: dict[str, type] = {
     **dict.fromkeys(
         ("name", "description", "find", "refute", "minimize", "maximize", "group", "start", "expect"), str
     ),
-    **dict.fromkeys(("infinite", "proof", "keep_proofs"), bool),
+    **dict.fromkeys(("infinite", "partial", "proof", "keep_proofs"), bool),
     **dict.fromkeys(("define", "params", "grammar", "sweep"), dict),
-    **dict.fromkeys(("points", "timeout", "seed", "expect_value", "use"), object),
+    **dict.fromkeys(("points", "labels", "timeout", "seed", "expect_value", "use"), object),
 }
 DEFAULTS = {key: kind for key, kind in KEYS.items() if key not in ("name", "find", "refute")}
 SECTIONS: dict[str, type] = {
@@ -49,8 +50,8 @@ SECTIONS: dict[str, type] = {
 }
 #: A question's own key, and the defaults that it sets aside.
 OVERRIDES = {
-    "infinite": ("points", "minimize", "maximize", "group", "start", "expect_value"),
-    "points": ("infinite",),
+    "infinite": ("points", "labels", "partial", "minimize", "maximize", "group", "start", "expect_value"),
+    **dict.fromkeys(("points", "labels", "partial"), ("infinite",)),
     "minimize": ("maximize", "infinite"),
     "maximize": ("minimize", "infinite"),
 }
@@ -183,9 +184,8 @@ class Table:
         options |= {"refute": "refute" in keys, "grammar": Grammar(**keys["grammar"]), "folder": folder}
         points = sweeps.points(keys.get("points"), params)
         # With only the names that it uses, a search is not redone when another name is edited.
-        filed = Names(None, None, folder, keys["use"]).context.definitions if keys["use"] else {}
-        meanings = {name: each.text for name, each in filed.items() if isinstance(each, Written)} | define
-        used = _used([text, keys.get("minimize", ""), keys.get("maximize", "")], meanings)
+        used, defined = words_used(text, keys | {"define": define}, folder)
+        options |= sweeps.kind(keys, values, params, used - defined)
         texts, numbers = ({name: names[name] for name in names if name in used} for names in (define, params))
         try:
             question = Question(text, points, define=texts, params=numbers, **options)
@@ -202,14 +202,17 @@ class Table:
         return Search(file_name(keys["name"], values), question, keeps, to_json(labels))
 
 
-def _used(texts: list[str], define: dict[str, Any]) -> set[str]:
-    """The words of the texts, and of the definitions that they lead to."""
+def words_used(query: str, keys: dict[str, Any], folder: Path) -> tuple[set[str], set[str]]:
+    """The words of a query, its objective and the definitions that they lead to; and the names that are defined."""
+    filed = Names(None, None, folder, keys["use"]).context.definitions if keys.get("use") else {}
+    define = {name: each.text for name, each in filed.items() if isinstance(each, Written)} | keys["define"]
+    texts = [str(text) for text in (query, keys.get("minimize"), keys.get("maximize")) if text]
     used: set[str] = set()
     while texts:
         new = set(re.findall(r"[^\W\d]\w*", texts.pop())) - used
         used |= new
         texts += [str(define[word]) for word in new if word in define]
-    return used
+    return used, set(define)
 
 
 def file_name(name: str, values: dict[str, Any]) -> str:
@@ -235,14 +238,15 @@ def _check_names(names: Collection[str], fault: str) -> None:
 
 
 def _check_unused(define: dict[str, Any], tables: list[Table], searches: list[Search], folder: Path) -> None:
-    """A definition that no question uses must still make sense, with the names of some question."""
+    """A definition that no question uses must still make sense, with the names and the kind of some question."""
+    kinds = dict.fromkeys(search.question.kind for search in searches)
     used = {name for search in searches for name in search.question.definitions}
     for name in (name for name in define if name not in used):
         faults = []
-        for table in tables:
+        for table, kind in product(tables, kinds):
             names = sweeps.names(next(sweeps.combinations(table.axes)), table.keys)
             try:
-                context = Names(*names, folder, table.keys["use"]).context
+                context = Names(*names, folder, table.keys["use"], kind).context
                 if (
                     not isinstance(meaning := context.definitions.get(name), Written)
                     or not meaning.parameters
@@ -261,9 +265,10 @@ def check_sizes(searches: list[Search]) -> None:
         for search in searches:
             question = search.question
             loops = any(isinstance(part, Loop) for node in question.nodes for part in node.walk())
-            if question.counts and (loops or question.counts[-1] > ALWAYS_FITS):
+            cells = max(question.counts, default=0) * question.kind.cells_per_point
+            if cells and (loops or cells > ALWAYS_FITS):
                 # What cannot be decided here is left for the search to report.
                 with _within(f"question {search.label[:100]!r}"), suppress(Undecided):
                     crew.timeout = question.timeout and crew.elapsed + question.timeout
-                    crew.call(tasks.defined.check_size, search.whole, question.counts[-1])
+                    crew.call(tasks.defined.check_size, search.whole, cells)
                 crew.cancel()

@@ -7,9 +7,9 @@ from contextlib import suppress
 from cexsearch.batch.campaign import Settings
 from cexsearch.language.needs import predicates_in
 from cexsearch.language.tree import Node
-from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import Undecided
 from cexsearch.model.findings import Number
+from cexsearch.model.words import FiniteClass
 from cexsearch.search import tasks
 from cexsearch.workers.crew import Crew
 
@@ -26,10 +26,10 @@ class Samples:
         self._nodes = {text: node for text, node in nodes.items() if not predicates_in([node])}
         self._settings = settings
         #: For each class, the values that were asked for. None is one that did not come.
-        self.values: dict[ConceptClass, dict[str, Number | None]] = {}
+        self.values: dict[FiniteClass, dict[str, Number | None]] = {}
         self._strikes = Counter[tuple[str, int]]()
 
-    def measure(self, H: ConceptClass, texts: Iterable[str]) -> None:
+    def measure(self, H: FiniteClass, texts: Iterable[str]) -> None:
         known = self.values.setdefault(H, {})
         wanted = (text for text in texts if text not in known and self._strikes[text, H.points] < STRIKES)
         nodes = {text: self._nodes[text] for text in wanted if text in self._nodes}
@@ -40,7 +40,7 @@ class Samples:
             known |= crew.call(tasks.values.numbers, H, nodes, QUICK)
         self._strikes.update((text, H.points) for text in nodes if known.get(text) is None)
 
-    def exceeds(self, left: str, right: str, H: ConceptClass) -> bool:
+    def exceeds(self, left: str, right: str, H: FiniteClass) -> bool:
         a, b = self.values[H].get(left), self.values[H].get(right)
         return a is not None and b is not None and a > b
 

@@ -3,11 +3,12 @@
 import itertools
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from cexsearch.check.certificates import Certificates
 from cexsearch.check.checker import Checker
+from cexsearch.language import entries
 from cexsearch.language.coercion import expect
 from cexsearch.language.context import Context
 from cexsearch.language.operators.calls import Call
@@ -88,6 +89,25 @@ def number(key: str, value: Any, params: dict[str, Any]) -> Number:
     except InputError as error:
         raise InputError(f"{key}: {error}") from None
     return exact
+
+
+def kind(
+    keys: Mapping[str, Any], values: dict[str, Any], params: dict[str, Any], used: set[str]
+) -> dict[str, Any]:
+    """`labels` and `partial` for one combination. `used` is the question's words that it does not define."""
+    labels, partial = keys.get("labels"), keys.get("partial", False)
+    if "partial" in values and "partial" not in used:
+        partial = values["partial"]
+    if "labels" in values:
+        # A question about binary classes may have a number of its own by that name.
+        for_words = {"Y", *entries.word_names()} - {*entries.names(), *params}
+        is_named = "labels" in used or "labels" in str(keys.get("points"))
+        if not is_named or labels is not None or partial or used & for_words:
+            labels = values["labels"]
+    if isinstance(labels, str):
+        exact = number("labels", labels, params)
+        labels = int(exact) if exact == int(exact) else labels
+    return {"labels": labels, "partial": partial}
 
 
 def points(value: Any, params: dict[str, Any]) -> Any:

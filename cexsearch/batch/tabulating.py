@@ -15,15 +15,27 @@ from cexsearch.batch.jobs import Job
 from cexsearch.batch.searches import Search
 from cexsearch.batch.turns import News, Task
 from cexsearch.files import replacing
-from cexsearch.model.classes import ConceptClass
 from cexsearch.model.comparing import outranks
 from cexsearch.model.errors import InputError
 from cexsearch.model.findings import to_json
 from cexsearch.model.tables import Column, Table
+from cexsearch.model.words import FiniteClass, as_kind
 from cexsearch.show.tables import WRITERS
 
 #: The options of `find` that each cell takes, and the call's own.
-PASSED_ON = ("minimize", "maximize", "proof", "seed", "group", "start", "define", "params", "use")
+PASSED_ON = (
+    "minimize",
+    "maximize",
+    "proof",
+    "seed",
+    "group",
+    "start",
+    "define",
+    "params",
+    "use",
+    "labels",
+    "partial",
+)
 OWN = ("points", "sweep", "timeout", "out", "save", "keep_proofs", "jobs", "scheduler", "progress")
 
 
@@ -52,9 +64,13 @@ def table(
     if points is None:
         raise InputError("a table needs its numbers of points, such as 3..7")
     settings = Settings(save, timeout, jobs, scheduler, progress)
+    axes = _axes(sweep)
+    if isinstance(labels := choices.get("labels"), range | list | tuple) or ".." in str(labels):
+        axes = _axes({"labels": labels}) | axes
+        sweeps.check_total(sweeps.count(axes))
     columns = {
         sweeps.label("", values): (values, _question(query, points, values, choices))
-        for values in sweeps.combinations(_axes(sweep))
+        for values in sweeps.combinations(axes)
     }
     sweeps.check_total(sum(len(question.counts) for _, question in columns.values()))
     keeps = keep_proofs and save is not None
@@ -87,7 +103,11 @@ def _question(
     names: dict[str, Any] = {key: choices.get(key) or {} for key in ("define", "params")}
     if values and all(isinstance(each, Mapping) for each in names.values()):
         names["define"], names["params"] = sweeps.names(values, names)
-    return Question(query, sweeps.points(points, names["params"]), **(choices | names))
+    choices = choices | names
+    if values.keys() & {"labels", "partial"} or isinstance(choices.get("labels"), str):
+        used, defined = questions.words_used(query, choices, Path())
+        choices |= sweeps.kind(choices | {"points": points}, values, names["params"], used - defined)
+    return Question(query, sweeps.points(points, names["params"]), **choices)
 
 
 def _cell(column: Question, values: dict[str, Any], n: int, keeps_proofs: bool) -> Search:
@@ -114,7 +134,7 @@ class Tabulation(Campaign[Table]):
     def is_open(self, task: Task) -> bool:
         return not self.result(task.job).settled
 
-    def loans(self, task: Task) -> tuple[ConceptClass, ...]:
+    def loans(self, task: Task) -> tuple[FiniteClass, ...]:
         """The user's class, the nearest witness up the column, and the nearest on either side in the row.
 
         They are only hints. No bound is lent, as nothing says that the optimum moves one way.
@@ -125,7 +145,12 @@ class Tabulation(Campaign[Table]):
         at = row.index(task.job)
         lenders = [*column[-1:], *row[max(0, at - 1) : at + 2]]
         witnesses = [*task.job.search.question.starts, *(self.result(job).witness for job in lenders)]
-        return tuple(H for H in dict.fromkeys(witnesses) if isinstance(H, ConceptClass))
+        loans = []
+        for H in witnesses:
+            with suppress(InputError):  # it has a label that this column lacks
+                if isinstance(H, FiniteClass):
+                    loans.append(as_kind(H, task.job.search.question.kind))
+        return tuple(dict.fromkeys(loans))
 
     def absorb(self, news: News) -> None:
         job, result = news.task.job, news.result

@@ -18,8 +18,8 @@ from cexsearch.batch import jobs
 from cexsearch.batch.jobs import Job
 from cexsearch.batch.record import Entry
 from cexsearch.batch.runners import Runner
-from cexsearch.model.classes import ConceptClass
 from cexsearch.model.results import Result
+from cexsearch.model.words import FiniteClass
 from cexsearch.workers.crew import TICK
 
 #: The seconds of a first turn, and the factor by which each turn outlasts the one before.
@@ -85,7 +85,7 @@ class Turns:
             self._slots, self._counted_at = self._runner.at_once(), time.monotonic()
         return self._slots
 
-    def start(self, task: Task, seconds: float, starts: tuple[ConceptClass, ...]) -> None:
+    def start(self, task: Task, seconds: float, starts: tuple[FiniteClass, ...]) -> None:
         whole, question = task.job.search, copy.copy(task.job.search.question)
         question.counts, question.starts = [task.points], starts
         question.timeout = None if seconds == math.inf else max(seconds, TICK)

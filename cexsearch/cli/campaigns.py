@@ -15,15 +15,21 @@ PASSED_ON = ("points", "out", "timeout", "jobs", "scheduler", "proof", "seed")
 
 def table(args: Namespace) -> int:
     sweep = {
-        name: values if ".." in values else [_value(word.strip()) for word in values.split(",")]
+        name: values if ".." in values else _values(values)
         for name, values in terminal.by_name(args.sweep, "d=1..3").items()
     }
     own = {name: getattr(args, name) for name in ("minimize", "maximize", "group", "start", "save")}
+    if args.labels is not None:
+        args.labels = _values(args.labels) if "," in args.labels else _value(args.labels)
     return _carry_out(args, cexsearch.table, args.query, sweep=sweep, **own)
 
 
 def compare(args: Namespace) -> int:
     return _carry_out(args, cexsearch.compare, *args.expressions, where=args.where)
+
+
+def _values(words: str) -> list[int | str]:
+    return [_value(word.strip()) for word in words.split(",")]
 
 
 def _value(word: str) -> int | str:

@@ -41,5 +41,6 @@ def verify(args: Namespace) -> int:
 def properties(args: Namespace) -> int:
     from cexsearch.show.reference import listing, sections
 
-    print(dumps(dict(sections(*args.words))) if args.json else listing(*args.words), end="")
+    kind = terminal.kind(args)
+    print(dumps(dict(sections(*args.words, **kind))) if args.json else listing(*args.words, **kind), end="")
     return DECIDED

@@ -6,6 +6,7 @@ from itertools import combinations
 from typing import Any, NamedTuple
 
 from cexsearch.model.results import FORMAT, Displayed, Result
+from cexsearch.model.words import Kind
 
 #: What the sentences in `rests_on` start with, for a `none` that follows from two others.
 TRANSITIVITY = "transitivity"
@@ -86,6 +87,10 @@ class Comparison(Displayed):
         """The scope that every pair has. One that names a point lacks the counts that are too small for it."""
         scopes = [set(result.scope["points"]) for result in self.results.values()]
         return sorted(set.intersection(*scopes))
+
+    @property
+    def kind(self) -> Kind:
+        return self.searched[0].result.kind
 
     def _has(self, left: str, right: str, status: str) -> bool:
         return (left, right) in self.results and self.results[left, right].status == status

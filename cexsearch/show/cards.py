@@ -31,6 +31,7 @@ def card(result: Result, title: str, anchor: str, file: str) -> str:
     headline = text.headline(result).partition(": ")[2]
     asked = [f"refute {result.claim}" if result.claim else f"find {result.query}"]
     asked += [f"{result.objective.sense} {result.objective.expression}"] if result.objective else []
+    asked += [] if result.kind.is_binary else [f"  among {result.kind}"]
     asked += [f"  where {name} = {value}" for name, value in (result.params | result.definitions).items()]
     lines = [headline, *text.facts(result), *result.notes]
     made = [file, f"{result.seconds:g} s", f"seed {result.seed}", result.date]

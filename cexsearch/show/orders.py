@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from html import escape
 
 from cexsearch.language.source import Source
-from cexsearch.model.classes import ConceptClass
 from cexsearch.model.orders import TRANSITIVITY, Comparison, Group
 from cexsearch.model.results import Result
+from cexsearch.model.words import FiniteClass
 from cexsearch.show import text
 
 WIDTH, INDENT = 100, 17
@@ -33,7 +33,7 @@ def exceeding(left: str, right: str) -> str:
 
 def scope(comparison: Comparison) -> str:
     where = f" where {comparison.where}" if comparison.where else ""
-    return f"the classes {text.on_points(comparison.points)}{where}"
+    return f"the classes {text.on_points(comparison.points)}{text.with_labels(comparison.kind)}{where}"
 
 
 def _listed(label: str, names: list[str]) -> Iterator[str]:
@@ -61,7 +61,7 @@ def _place(comparison: Comparison, group: Group) -> Iterator[str]:
 
 def _witness(result: Result) -> str:
     H = result.witness
-    assert isinstance(H, ConceptClass)
+    assert isinstance(H, FiniteClass)
     shown = f"{H} {text.on_points([H.points])}" if len(H) <= MAX_CONCEPTS else text.summary(H)
     return f"{shown} (open {text.on_points(result.left_open)})" if result.left_open else shown
 

@@ -15,6 +15,7 @@ from cexsearch.language.tree import FALLS, RISES, H, number
 from cexsearch.language.types import BOOL, NUMBER
 from cexsearch.model.constructions import CONSTRUCTIONS
 from cexsearch.model.family import FAMILY_NAMES, NAMED_FAMILIES
+from cexsearch.model.words import BINARY, Kind, kind_of
 from cexsearch.passes.facts import Facts
 from cexsearch.passes.flips import survives_flips
 from cexsearch.passes.trends import STILL, trend
@@ -22,7 +23,10 @@ from cexsearch.passes.trends import STILL, trend
 Row = dict[str, Any]
 
 NUMBERS, YES_OR_NO, OPERATORS, NAMED_CLASSES = "Numbers", "Yes or no", "Operators", "Named classes"
+OF_WORDS = "Classes of words"
 WIDTH = 96
+#: Where the names of words are listed beside the binary ones, they are read for this kind.
+ANY_WORDS = Kind(3)
 
 #: The heading of each file of the library, where that is more than its name.
 TITLES = {
@@ -33,6 +37,7 @@ TITLES = {
     "queries": "Queries and mistakes",
     "graph": "The one-inclusion graph",
     "algebraic": "Linear algebra",
+    entries.WORDS: OF_WORDS,
 }
 _SAMPLE = (
     "A sample is a set of points with a label on each, such that some concept fits it: gives those labels."
@@ -52,6 +57,10 @@ TERMS = {
     " wrong.",
     "separability": "Separability speaks of each finite nonempty set S that some concept contains: H_S is the"
     " concepts that contain it, CLOS(S) their intersection, and the points outside CLOS(S) are exterior.",
+    entries.WORDS: "These are the names under --labels and --partial, and they work on binary classes too. A word gives"
+    " each point a label in Y, or in a partial class perhaps None. The trace on A is the restrictions to A of the words"
+    " that are defined on all of it. A part is the words with one label at one point, and a point splits the class"
+    " if it has two nonempty parts.",
 }
 
 
@@ -59,7 +68,7 @@ class Name(NamedTuple):
     #: With its parameters.
     usage: str
     definition: str
-    #: One of the four keys of `sections`.
+    #: One of the keys of `sections`.
     kind: str
     #: Of a library name: its forms, with and without parameters.
     forms: tuple[Entry, ...] = ()
@@ -83,9 +92,11 @@ class Name(NamedTuple):
         return word.casefold() in searched.casefold()
 
 
-def _of_library(name: str) -> Name:
-    forms = tuple(entries.forms(name).values())
+def _of_library(name: str, kind: Kind) -> Name:
+    forms = tuple(entries.forms(name, kind).values())
     meaning = " ".join(form.written.meaning for form in forms)
+    if only := forms[0].remarked("only"):
+        meaning += f" Only for {only}."
     return Name(
         _longest(forms).written.signature, meaning, YES_OR_NO if forms[0].type == BOOL else NUMBERS, forms
     )
@@ -101,10 +112,13 @@ def _construction(name: str, function: Callable[..., Any]) -> Name:
     return Name(f"{name}({parameters})" if parameters else name, meaning, NAMED_CLASSES)
 
 
-def _names(words: Iterable[str] = ()) -> list[Name]:
-    """Those that have each of the words in their name, definition or topic."""
-    names = [
-        *map(_of_library, entries.names()),
+def _every_name(kind: Kind) -> list[Name]:
+    own = [_of_library(name, kind) for name in entries.names(kind)]
+    if not kind.is_binary:
+        return own
+    return [
+        *own,
+        *(_of_library(name, ANY_WORDS)._replace(kind=OF_WORDS) for name in entries.word_names()),
         *(Name(each.usage, each.meaning, OPERATORS) for each in FUNCTIONS.values() if each.meaning),
         *(
             Name(each.signature, each.meaning, OPERATORS)
@@ -113,8 +127,12 @@ def _names(words: Iterable[str] = ()) -> list[Name]:
         *(_construction(name, function) for name, function in CONSTRUCTIONS.items() if name not in FUNCTIONS),
         *(Name(name, f"`{text}`", NAMED_CLASSES) for name, text in NAMED_FAMILIES.items() if name[0] == "H"),
     ]
+
+
+def _names(words: Iterable[str] = (), kind: Kind = BINARY) -> list[Name]:
+    """Those that have each of the words in their name, definition or topic."""
     wanted = [word for phrase in words for word in str(phrase).split()]
-    return [name for name in names if all(map(name.matches, wanted))]
+    return [name for name in _every_name(kind) if all(map(name.matches, wanted))]
 
 
 def _by_topic(names: list[Name]) -> dict[str, list[Name]]:
@@ -139,7 +157,9 @@ def _invariances(name: Name, facts: Facts) -> Row:
 def _row(name: Name, facts: Facts) -> Row:
     row: Row = {"name": name.usage, "definition": name.definition}
     if name.forms:
-        row |= {"type": VALUES[_longest(name.forms).returns], **_invariances(name, facts)}
+        row["type"] = VALUES[_longest(name.forms).returns]
+    if name.forms and name.file != entries.WORDS:
+        row |= _invariances(name, facts)
     return row
 
 
@@ -147,37 +167,40 @@ def _new_facts() -> Facts:
     return Facts(Evaluator(lambda *_: None))
 
 
-def sections(*words: str) -> dict[str, list[Row]]:
+def sections(*words: str, labels: int | None = None, partial: bool = False) -> dict[str, list[Row]]:
     """The JSON of `properties`."""
     facts, rows = _new_facts(), {kind: list[Row]() for kind in (NUMBERS, YES_OR_NO, OPERATORS, NAMED_CLASSES)}
-    for name in _names(words):
-        rows[name.kind].append(_row(name, facts) | {"topic": name.topic})
+    for name in _names(words, kind_of(labels, partial)):
+        rows.setdefault(name.kind, []).append(_row(name, facts) | {"topic": name.topic})
     return rows
 
 
-def properties(*words: str) -> dict[str, str]:
+def properties(*words: str, labels: int | None = None, partial: bool = False) -> dict[str, str]:
     """Every name of the query language, with its definition. Given words, those whose name, definition or topic
-    has them all."""
-    return {name.word: f"{name.usage}: {name.definition}" for name in _names(words)}
+    has them all; and given a kind of class, its numbers and tests."""
+    found: dict[str, str] = {}
+    for name in _names(words, kind_of(labels, partial)):
+        found.setdefault(name.word, f"{name.usage}: {name.definition}")  # a binary meaning goes first
+    return found
 
 
-def listing(*words: str) -> str:
-    lines = []
-    for topic, names in _by_topic(_names(words)).items():
+def listing(*words: str, labels: int | None = None, partial: bool = False) -> str:
+    kind, lines = kind_of(labels, partial), []
+    for topic, names in _by_topic(_names(words, kind)).items():
         lines.append(topic)
         if terms := TERMS.get(names[0].file):
             lines += [_indented(terms, 4), ""]
         lines += [f"  {name.usage}\n{_indented(name.definition, 6)}" for name in names]
         lines.append("")
-    return "\n".join(lines) or _nothing_matches(" ".join(words))
+    return "\n".join(lines) or _nothing_matches(" ".join(words), kind)
 
 
 def _indented(text: str, columns: int) -> str:
     return textwrap.indent(textwrap.fill(text, WIDTH - columns), " " * columns)
 
 
-def _nothing_matches(words: str) -> str:
-    names = _names()
+def _nothing_matches(words: str, kind: Kind) -> str:
+    names = _names((), kind)
     close = difflib.get_close_matches(words, {word for name in names for word in (name.word, name.file)})
     hint = (
         f"Did you mean {' or '.join(close)}?" if close else f"The topics are: {'; '.join(_by_topic(names))}."

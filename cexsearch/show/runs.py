@@ -48,7 +48,7 @@ def noes(result: Result) -> str:
     """Where there is no witness, to follow the status."""
     if not result.none_on:
         return ""
-    where = text.on_points(result.none_on)
+    where = text.on_points(result.none_on) + text.with_labels(result.kind)
     return where if result.status == "none" else f"none {where}"
 
 

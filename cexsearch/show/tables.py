@@ -63,7 +63,12 @@ def _rows(table: Table, notation: Notation) -> list[list[str]]:
 
 def _title(table: Table) -> str:
     best = "greatest" if table.sense == "maximize" else "least"
-    return f"the {best} {table.expression} where {table.query}"
+    kinds = list(dict.fromkeys(cell.kind for cell in table.cells))
+    if len(kinds) > 1:  # each column's heading has its labels
+        among = ", among partial classes" if all(kind.partial for kind in kinds) else ""
+    else:
+        among = "".join(f", among {kind}" for kind in kinds if not kind.is_binary)
+    return f"the {best} {table.expression} where {table.query}{among}"
 
 
 def _guess(guess: Guess) -> str:

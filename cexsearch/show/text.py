@@ -110,7 +110,9 @@ def trusted(item: Result | Analysis) -> list[str]:
 
 def facts(result: Result) -> list[str]:
     """What else was settled, one line each."""
-    lines = [f"none {on_points(result.none_on)}"] if result.none_on and result.status != "none" else []
+    lines = []
+    if result.none_on and result.status != "none":
+        lines.append(f"none {on_points(result.none_on)}{'' if result.witness else with_labels(result.kind)}")
     if result.left_open:
         lines.append(f"left open {on_points(result.left_open)}: {result.cause}")
     if (atoms := result.scope.get("atoms_searched")) and result.status != "none":

@@ -100,7 +100,7 @@ def test_one_expression_meets_the_library(monkeypatch):
         pairs.library_numbers()
     ) and "ample" not in pairs.library_numbers()
     assert len(pairs.Pairs(["vc"], None, 2, {}, False).asked()) == 2 * len(pairs.library_numbers()) - 2
-    monkeypatch.setattr(pairs, "library_numbers", lambda: ["points", "vc", "ldim", "rtd", "td"])
+    monkeypatch.setattr(pairs, "library_numbers", lambda kind: ["points", "vc", "ldim", "rtd", "td"])
     comparison = cex.compare("wide", points="1..3", define=DEFINE, jobs=1, out="out")
     assert len(comparison.pairs) == 10 and comparison.between
     assert_agrees_with_brute_force(comparison, [1, 2, 3])
