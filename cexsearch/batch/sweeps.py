@@ -112,6 +112,8 @@ def kind(
 
 def points(value: Any, params: dict[str, Any]) -> Any:
     """`points`, with the parameters put in."""
+    if value == "any" and value not in params:
+        return value
     if isinstance(value, str) and re.search(r"[^\W\d]", value) and value.count("..") <= 1:
         return "..".join(str(number("points", end, params)) for end in value.split(".."))
     return value

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from cexsearch.api import options
+from cexsearch.api import every_size, options
 from cexsearch.api.questions import Question
 from cexsearch.batch import jobs, questions, sweeps
 from cexsearch.batch.campaign import Campaign, Settings, check_keywords, check_sizes
@@ -61,7 +61,7 @@ def table(
     check_keywords("table", choices, (*PASSED_ON, *OWN))
     if choices.get("minimize") is None and choices.get("maximize") is None:
         raise InputError('a table needs an objective: give minimize or maximize, as in --maximize "size"')
-    if points is None:
+    if points is None or every_size.is_any(points):
         raise InputError("a table needs its numbers of points, such as 3..7")
     settings = Settings(save, timeout, jobs, scheduler, progress)
     axes = _axes(sweep)

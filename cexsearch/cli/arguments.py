@@ -185,7 +185,7 @@ def parser() -> ArgumentParser:
 
 
 def _search_flags(sub: ArgumentParser) -> None:
-    sub.add_argument("--points", metavar="N|A..B", help="how many points, fewest first (1..6)")
+    sub.add_argument("--points", metavar="N|A..B|any", help="how many points, fewest first (1..6)")
     sub.add_argument("--infinite", action="store_true", help="search infinite classes instead")
     _objective_flags(sub)
     _proof_and_seed(sub)

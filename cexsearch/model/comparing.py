@@ -10,7 +10,7 @@ from cexsearch.model.results import Result
 from cexsearch.model.words import FiniteClass
 
 #: The keys that a checksum covers, besides the meaning of the query.
-ANSWER = ("status", "witness", "none_on", "objective", "scope", "proof", "refutations")
+ANSWER = ("status", "witness", "none_on", "every_size", "objective", "scope", "proof", "refutations")
 
 
 def checksum(result: Result) -> str:
@@ -34,7 +34,7 @@ def covers(new: Result, old: Result) -> bool:
     """Whether `new` says all that `old` does."""
     if (new.digest, new.assumptions) != (old.digest, old.assumptions):
         return False
-    if not set(old.none_on) <= set(new.none_on):
+    if not set(old.none_on) <= set(new.none_on) or old.every_size > new.every_size:
         return False
     if _atoms(old) and (new.scope.get("grammar") != old.scope.get("grammar") or _atoms(new) < _atoms(old)):
         return False
@@ -49,7 +49,7 @@ def _covers_witness(new: Result, old: Result) -> bool:
     if new.witness.points != old.witness.points:
         return False
     if not old.objective:
-        return new.witness == old.witness or len(new.witness) < len(old.witness)
+        return _has_the_witness(new, old) or len(new.witness) < len(old.witness)
     if not new.objective or _goal(new) != _goal(old):
         return False
     if old.objective.optimal and not new.objective.optimal:
@@ -57,8 +57,17 @@ def _covers_witness(new: Result, old: Result) -> bool:
     if _bound(new) > _bound(old):
         return False
     if _gain(new) == _gain(old):
-        return new.witness == old.witness
+        return _has_the_witness(new, old)
     return _gain(new) > _gain(old) and not old.objective.optimal
+
+
+def _has_the_witness(new: Result, old: Result) -> bool:
+    """A search ends by renaming its witness, which it may have saved before."""
+    if new.witness == old.witness or (new.date, new.seed) != (old.date, old.seed):
+        return new.witness == old.witness
+    from cexsearch.model.structure import are_alike
+
+    return are_alike(new.witness, old.witness)
 
 
 class Rank(NamedTuple):

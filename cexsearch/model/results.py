@@ -90,6 +90,11 @@ class Result(Displayed):
     versions: dict[str, str] = field(default_factory=dict)
     #: Ties the answer to the code that found it: see `comparing.checksum`.
     checksum: str = ""
+    #: Whether `none` holds for every number of points, and if so why, in a sentence.
+    every_size: bool = False
+    argument: str = ""
+    #: The witness's symmetry, factors and name: see `model.structure`.
+    structure: dict[str, Any] = field(default_factory=dict)
     #: Any other keys, such as those of a question file.
     extra: dict[str, Any] = field(default_factory=dict)
 
@@ -242,6 +247,8 @@ class Analysis(Displayed):
     #: With no expressions given: the names that took too long.
     left_out: list[str] = field(default_factory=list)
     cause: str | None = None
+    #: The class's symmetry, factors and name: see `model.structure`.
+    structure: dict[str, Any] = field(default_factory=dict)
 
     def to_json(self) -> dict[str, Any]:
         data = dict(vars(self))

@@ -60,7 +60,7 @@ def _witness(result: Result, H: FiniteClass | Family) -> Iterator[str]:
     )
     yield f'<div class="figures">{"".join(drawn)}</div>'
     values = notebook.choices_block(result.choices) + notebook.value_table(result.values, result.reasons)
-    yield f'<div class="values wide">{values}</div>'
+    yield f'<div class="values wide">{notebook.structure_block(H, result.structure)}{values}</div>'
     with suppress(InputError):  # too large for a table
         source = latex.table(H) if isinstance(H, FiniteClass) else rf"\texttt{{{latex.escape(str(H))}}}"
         code = f'<pre class="latex">{escape(source)}</pre>'

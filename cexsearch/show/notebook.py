@@ -7,7 +7,7 @@ from cexsearch.model.family import Family
 from cexsearch.model.reasons import explain_choices, text_of
 from cexsearch.model.results import Analysis
 from cexsearch.model.words import FiniteClass, Label, WordClass, word_text
-from cexsearch.show import text
+from cexsearch.show import structure, text
 from cexsearch.show.scenes import cell_style
 
 _CELL = "padding:0 .45em;text-align:center"
@@ -63,6 +63,11 @@ def choices_block(choices: dict[str, Any]) -> str:
     return f"<pre>{escape(explain_choices(choices))}</pre>" if choices else ""
 
 
+def structure_block(H: object, found: dict[str, Any]) -> str:
+    written = "\n".join(structure.lines(H, found))
+    return f"<pre>{escape(written)}</pre>" if written else ""
+
+
 def html(item: Any) -> str:
     if isinstance(item, FiniteClass):
         return f"<div><p>{text.summary(item)}</p>{matrix(item)}</div>"
@@ -81,4 +86,5 @@ def html(item: Any) -> str:
     table = value_table(item.values, item.reasons)
     if not isinstance(item, Analysis):
         table = choices_block(item.choices) + table
-    return f"<div><p><b>{escape(title)}</b>{words}</p>{matrix(H) if H else ''}{table}</div>"
+    drawn = matrix(H) + structure_block(H, item.structure) if H else ""
+    return f"<div><p><b>{escape(title)}</b>{words}</p>{drawn}{table}</div>"

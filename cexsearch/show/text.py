@@ -9,6 +9,7 @@ from cexsearch.model.family import Family
 from cexsearch.model.reasons import explain_choices, text_of
 from cexsearch.model.results import Analysis, Result
 from cexsearch.model.words import FiniteClass, Kind, WordClass, word_text
+from cexsearch.show import structure
 
 #: The most that is drawn of a class.
 MAX_ROWS, MAX_COLUMNS = 128, 80
@@ -113,6 +114,8 @@ def facts(result: Result) -> list[str]:
     lines = []
     if result.none_on and result.status != "none":
         lines.append(f"none {on_points(result.none_on)}{'' if result.witness else with_labels(result.kind)}")
+    if result.every_size:
+        lines.append(f"none on any number of points, as {result.argument}")
     if result.left_open:
         lines.append(f"left open {on_points(result.left_open)}: {result.cause}")
     if (atoms := result.scope.get("atoms_searched")) and result.status != "none":
@@ -150,13 +153,18 @@ def _values(
     return "\n".join(lines)
 
 
+def _class_with_structure(H: FiniteClass | Family, found: dict[str, Any], rows: int) -> list[str]:
+    matrix = "" if structure.stands_for_the_matrix(H, found) else picture(H, rows)
+    return [matrix, "\n".join(structure.lines(H, found))]
+
+
 def describe(item: Any) -> str:
     if isinstance(item, Analysis):
         many = len(item.values) + len(item.left_out) > 10
         left_out = f"left out, as they take longer (name them to wait): {', '.join(item.left_out)}"
         parts = [
             summary(item.subject),
-            picture(item.subject, 24),
+            *_class_with_structure(item.subject, item.structure, 24),
             _values(
                 item.values,
                 item.reasons,
@@ -171,7 +179,7 @@ def describe(item: Any) -> str:
         parts = [
             "\n".join([headline(item), *facts(item)]),
             "\n".join(textwrap.fill(note, 100) for note in item.notes),
-            picture(item.witness) if item.witness else "",
+            *(_class_with_structure(item.witness, item.structure, MAX_ROWS) if item.witness else ()),
             f"chosen:\n{textwrap.indent(explain_choices(item.choices), '  ')}" if item.choices else "",
             _values(item.values, item.reasons),
         ]
