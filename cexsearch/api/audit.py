@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import cexsearch
-from cexsearch.api import options
+from cexsearch.api import every_size, options
 from cexsearch.api.names import Names
 from cexsearch.check.claims import No, Refuted, check_consistent, noes
 from cexsearch.check.instances import FalseInstance
@@ -19,6 +19,7 @@ from cexsearch.files.results import open_proof
 from cexsearch.model.errors import InputError, Undecided
 from cexsearch.model.release import code_digest
 from cexsearch.model.results import Result
+from cexsearch.model.structure import structure_of
 from cexsearch.search import tasks
 from cexsearch.show.text import on_points, summary
 from cexsearch.workers.caller import ask
@@ -103,6 +104,8 @@ class Audit:
                 self._open[None] = NO_PROOF
             elif not result.none_on:
                 self._gaps.append("it says `none`, but not where")
+            if result.every_size or result.structure:
+                self._check_derived()
             if not result.assumptions:  # what a predicate said cannot be replayed
                 self._check_proofs(proofs)
             if result.proof_folder and not self._folder:
@@ -157,6 +160,25 @@ class Audit:
                 self._gaps.append(f"the witness was not checked: {why}")
                 return
         self._confirmed.append("the witness satisfies the query")
+
+    def _check_derived(self) -> None:
+        """The step to every size, and the witness's structure, are worked out again."""
+        result, fault = self.result, None
+        if result.structure and result.structure != structure_of(result.witness):
+            fault = "the structure is not the one that is found for the witness"
+        elif result.every_size:
+            try:
+                with self._means.crew() as crew:
+                    fault = every_size.fault_in(result, crew)
+            except Undecided as why:
+                self._gaps.append(f"the step to every size was not checked: {why}")
+                return
+            if not fault:
+                self._confirmed.append("the bound on a smallest witness is derived again")
+        if fault and not _from_other_code(result):
+            raise Refuted(fault)
+        if fault:
+            self._gaps.append(f"other code wrote it, and here {fault}")
 
     def _proof_folder(self) -> Path | None:
         if not self._folder or not self.result.proof_folder:

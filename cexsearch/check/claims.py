@@ -82,6 +82,8 @@ def check_consistent(result: Result) -> None:
         raise Refuted("the query is not the negation of the claim")
     if result.status == "none" and not set(scope or ()) <= set(result.none_on):
         raise Refuted("it says `none`, but `none_on` does not cover the scope")
+    if result.every_size and result.status != "none":
+        raise Refuted("it claims every size, but does not say `none`")
     if isinstance(H, FiniteClass) and H.points in result.none_on:
         raise Refuted(f"it has a witness on {H.points} points, and also says that there is none")
     if isinstance(H, FiniteClass) and scope is not None and H.points not in scope:
