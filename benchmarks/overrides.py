@@ -53,6 +53,8 @@ QUESTIONS = {
     "dual_ldim": ("dual_ldim <= 1 and td_min >= 3", 7),
     "min_degree": ("min_degree >= 3 and vc <= 2", 7),
     "max_degree": ("max_degree <= 1 and vc >= 5", 9),
+    "automorphisms": ("automorphisms == 3", 5),
+    "automorphisms_with_flips": ("automorphisms_with_flips == 5", 4),
     "corners": ("vc <= 2 and ample and corners == 0", 6),
     "ample": ("vc <= 2 and ample and size >= 20", 7),
     "maximum": ("vc <= 2 and maximum and td_min >= 2", 7),

@@ -17,6 +17,7 @@ from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError, Interrupted, Undecided
 from cexsearch.model.family import FAMILY_NAMES, Family
 from cexsearch.model.results import Analysis
+from cexsearch.model.structure import structure_of
 from cexsearch.model.words import FiniteClass, WordClass, as_kind, kind_of, kind_of_class
 from cexsearch.search import tasks
 from cexsearch.workers.crew import Crew
@@ -122,6 +123,7 @@ def analyze(
             check_class(node, H)
         analysis, nodes = Analysis(H, dict.fromkeys(expressions)), dict(asked)
         try:
+            analysis.structure = structure_of(H)
             if is_a_survey:
                 _survey(analysis, library, crew, doing)
             while nodes:

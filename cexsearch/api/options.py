@@ -16,7 +16,7 @@ MAX_JOBS = 1024
 #: By default a search goes up to this many points, or as far as there are no more than this many words.
 DEFAULT_POINTS, DEFAULT_WORDS = 6, 1_000
 
-#: A count, "A..B", a range, the pair (A, B), or a list of counts.
+#: A count, "A..B", a range, the pair (A, B), or a list of counts. `find` and `refute` also take "any".
 Points = int | str | Sequence[int]
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import cexsearch
-from cexsearch.api import options
+from cexsearch.api import every_size, options
 from cexsearch.api.names import Definitions, Files, Names
 from cexsearch.check.claims import claims, takes_clauses_as_given
 from cexsearch.infinite.grammar import Grammar
@@ -75,6 +75,10 @@ class Question:
         self.objective = self._objective(minimize, maximize)
         self.definitions = self.names.needed(self.text, *(self.objective or ())[:1])
         self.nodes = [self.query, *(self.objective or ())[2:]]
+        #: With `points="any"`: the most points that a smallest witness can have.
+        self.bound = None
+        if every_size.is_any(points) and not infinite:
+            self.bound, points = every_size.plan(self.nodes, self.timeout)
         self.counts = self._infinite(points) if infinite else self._counts(points)
         self.assumptions = self.names.assumptions(self.nodes, self.counts)
         self.start_files: list[str] = []
@@ -192,6 +196,7 @@ class Question:
                     search.finite(self.counts)
                 if not self.counts or (self.open_ended and search.may_go_on()):
                     search.families(self.grammar)
+                every_size.conclude(result, self.query, self.bound, workers)
             except Undecided as why:
                 return so_far(why)
             except KeyboardInterrupt:
@@ -208,6 +213,10 @@ class Question:
         result.rests_on = [*result.rests_on, *trusted_means(result)]
         if any(record["cases"] for record in result.refutations):
             result.proof_folder = proof_folder
+        if result.witness:
+            from cexsearch.model.structure import structure_of
+
+            result.structure = structure_of(result.witness)
         result.checksum = checksum(result)
         return result
 

@@ -33,8 +33,12 @@ def check_facts(definition: Definition) -> None:
                 f"a @bound limits `{name}` from above, as in `2**{name} <= size` or `{name} < points`"
             )
     sets = [parameter.name for parameter in definition.parameters if parameter.type == POINTS]
+    if not definition.parameters:
+        sets.append("X")  # then the class is taken to its trace
     if facts.hereditary and (definition.type != BOOL or facts.hereditary not in sets):
-        raise InputError(f"@hereditary names a parameter that is a set of points, of a yes-or-no `{name}`")
+        raise InputError(
+            f"@hereditary names a parameter that is a set of points, of a yes-or-no `{name}`; or X, if it has none"
+        )
     if any(parameter.type not in (NUMBER, POINTS) for parameter in definition.parameters) and facts:
         raise InputError(
             f"facts about `{name}` cannot be spot-checked: its parameters must be numbers or sets"

@@ -88,6 +88,10 @@ def breaches(
             for x in args[position]:
                 if not value(H, *args[:position], args[position] - {x}, *args[position + 1 :]):
                     yield f"@hereditary, but on {H} it holds of {text_of(args[position])} and not without {x}"
+    if facts.hereditary == "X" and not args and here and H.points > 1:
+        for T in (trace(H, H.domain - {x}) for x in H.domain):
+            if not value(T):
+                yield f"@hereditary(X), but it holds of {H} and not of its trace {T}"
     for claim in facts.bounds:
         if not arithmetic(claim, {VALUE.id: here, POINTS.id: H.points, SIZE.id: len(H)}):
             yield f"@bound({claim.place.text}), but it is {text_of(here)} on {H}"

@@ -30,6 +30,8 @@ from cexsearch.search.steps import Steps
 
 #: The most seconds spent on the values that are shown with a witness.
 DESCRIBING = 3.0
+#: The most seconds spent on renaming a witness to its plainest form, and checking it again.
+RENAMING = 1.0
 #: Seconds between two lines of progress, in a search through families.
 REPORTING = 0.2
 
@@ -71,6 +73,7 @@ class Search(Steps):
                 self.take(witness, improve=not (first.is_polished and self.objective))
                 if self.objective:
                     Climbing(self, n, shared).climb()
+                self._make_plain()
                 self._describe()
                 return
             result.none_on.append(n)
@@ -118,6 +121,13 @@ class Search(Steps):
             isinstance(new, ConceptClass) and new.points < cells_of(H).points
         ):
             self.show(checked)
+
+    def _make_plain(self) -> None:
+        """A class that the user gave, or has seen before, is left as it is."""
+        H, query = self.result.witness, self.problem.query
+        if isinstance(H, ConceptClass) and H not in (*self.starts, *self.known.witnesses.values()):
+            for plain in self.crew.stream_for(RENAMING, tasks.witness.made_plain, query, H, self.gain):
+                vars(self.result).update(witness=plain.witness, solved=plain.solved, choices=plain.choices)
 
     def _describe(self) -> None:
         result, nodes = self.result, names_in([self.problem.query, *(self.objective or ())[2:]])
