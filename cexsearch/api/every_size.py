@@ -34,14 +34,16 @@ def is_any(points: object) -> bool:
 def plan(nodes: list[Node], timeout: float | None) -> tuple[Bound, list[int]]:
     """For the query, and then any objective: the bound, and the numbers of points up to it that a search can take."""
     query, goal = nodes[0], nodes[1] if nodes[1:] else None
-    least = max(least_points(node, MAX_SEARCH_POINTS) for node in nodes)
-    if least > least_points(query, MAX_SEARCH_POINTS):
-        raise InputError("with `--points any`, the objective cannot name a later point than the query does")
     with Crew(1, timeout) as crew:
         if (bound := crew.call(smallest.bound, query)).points == inf:
             raise InputError(
                 f"no bound on the points of a smallest witness is known: {bound.argument}."
                 " Give the numbers of points to search, as in `--points 1..6`"
+            )
+        least = least_points(query, MAX_SEARCH_POINTS)
+        if goal and least_points(goal, MAX_SEARCH_POINTS) > least:
+            raise InputError(
+                "with `--points any`, the objective cannot name a later point than the query does"
             )
         most = crew.call(smallest.reach, query, goal, least, min(bound.points, MAX_SEARCH_POINTS))
     return bound, list(range(least, most + 1))

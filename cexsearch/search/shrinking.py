@@ -9,6 +9,7 @@ from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import Undecided
 from cexsearch.model.permutations import Budget, orbits
 from cexsearch.model.structure import STEPS, is_small, plain_group
+from cexsearch.model.words import Kind
 
 #: So many concepts are read as they stand, and a symmetry is not worth one more of them.
 FEW = 16
@@ -23,14 +24,15 @@ class Stage(NamedTuple):
     orbits: int
 
 
-def ever_finer_orbits(current: Callable[[], ConceptClass]) -> Iterator[list[list[int]]]:
+def ever_finer_orbits(current: Callable[[], ConceptClass], kind: Kind) -> Iterator[list[list[int]]]:
     """Those of the whole group of the class, flips included; and then, of what is left, those of one rotation."""
     met = set()
     with suppress(Undecided):
         for generators in (None, 1):
             if len(H := current()) <= TINY or not is_small(H):
                 return
-            cells = Cells.of(H, flips=True)
+            k = kind.cells_per_point
+            cells = Cells.of(H, flips=True) if kind.is_binary else Cells(H, H.points // k, k, relabels=True)
             masks = dict(zip(cells.rows, H.masks, strict=True))
             found = orbits(cells.rows, plain_group(cells, Budget(STEPS)).generators[:generators])
             if len(found) == len(H):

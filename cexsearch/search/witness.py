@@ -1,6 +1,6 @@
 """From a solver's class to a result's witness: check it, and improve it. These run in a worker."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -10,7 +10,8 @@ from cexsearch.check.choices import choices
 from cexsearch.check.evaluate import Lookup, environment
 from cexsearch.check.plain import PLAIN, plain, states_a_formula
 from cexsearch.check.turns import MAX_RUN
-from cexsearch.language.needs import with_objective
+from cexsearch.encoders.words import words_on
+from cexsearch.language.needs import kind_asked, with_objective
 from cexsearch.language.operators.calls import Applied, reached
 from cexsearch.language.operators.logic import And, conjuncts
 from cexsearch.language.operators.loops import Loop
@@ -23,6 +24,7 @@ from cexsearch.model.findings import Finding
 from cexsearch.model.moves import move_class
 from cexsearch.model.plainest import plainest
 from cexsearch.model.structure import is_small
+from cexsearch.model.words import Kind
 from cexsearch.passes.symmetry import Invariance
 from cexsearch.search import shrinking
 from cexsearch.search.lookups import fast_lookup
@@ -39,6 +41,8 @@ MAX_TURNS = 150_000
 MAX_CONFLICTS = 3_000
 #: The clauses that the evaluators of library names may state in all.
 MAX_CLAUSES = 100_000
+#: The most concepts that are tried as additions.
+MAX_ADDED = 1024
 
 
 def new_checker() -> Checker:
@@ -129,10 +133,11 @@ def _accepted(checker: Checker, query: Node, H: ConceptClass | Family, gain: Nod
 
 def _improve(query: Node, H: ConceptClass, gain: Node | None, conflicts: int | None = None) -> ConceptClass:
     setting, n = new_setting(_sparing(), conflicts), H.points
-    evaluator = setting.evaluator
+    evaluator, kind = setting.evaluator, kind_asked(query)
+    points = n // kind.cells_per_point
     if any(isinstance(part, Loop) for part in query.walk()):
         query = setting.facts.simple(query, n)
-    steps = iter(range(min(MAX_STEPS, STEP_BUDGET // (len(H) << min(n, 10)) + 2)))
+    steps = iter(range(min(MAX_STEPS, STEP_BUDGET // (len(H) << min(points, 10)) + 2)))
 
     def score(masks: set[int]) -> Any:
         """Lower is better, and None is no witness."""
@@ -160,14 +165,23 @@ def _improve(query: Node, H: ConceptClass, gain: Node | None, conflicts: int | N
 
     stages = []
     with suppress(Undecided):
-        for orbits in () if gain else shrinking.ever_finer_orbits(lambda: ConceptClass.from_masks(masks, n)):
+        for orbits in (
+            () if gain else shrinking.ever_finer_orbits(lambda: ConceptClass.from_masks(masks, n), kind)
+        ):
             drop(orbits)
             stages.append(shrinking.Stage(masks, sum(orbit[0] in masks for orbit in orbits)))
         drop([[h] for h in sorted(masks)])
-        for h in range(1 << n if gain and n <= 10 else 0):
+        for h in _possible_concepts(kind, points) if gain else ():
             if h not in masks:
                 move(masks | {h})
     return ConceptClass.from_masks(shrinking.easiest_to_read(stages, masks), n)
+
+
+def _possible_concepts(kind: Kind, points: int) -> Sequence[int]:
+    """None, if there are too many to try."""
+    if kind.word_count(points) > MAX_ADDED:
+        return ()
+    return range(1 << points) if kind.is_binary else words_on(kind, (1 << points) - 1)
 
 
 def _drop(groups: list[list[int]], try_without: Callable[[list[list[int]]], bool]) -> None:

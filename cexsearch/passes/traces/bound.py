@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from math import floor, inf
 from typing import Any, NamedTuple
 
+from cexsearch.language.operators.calls import reached
 from cexsearch.language.operators.classes import X
 from cexsearch.language.operators.logic import And, Connective, Not, Or, conjuncts
 from cexsearch.language.operators.numbers import AtMost, Equal, Less
@@ -46,6 +47,10 @@ class Part(NamedTuple):
 
 def smallest_witness(facts: Facts, query: Node) -> Bound:
     """The query is as it was parsed, and the facts are new."""
+    if any(node.words for node in reached(query)):
+        return Bound(
+            inf, "the argument is made for classes of sets, and this query speaks of labels or words"
+        )
     bounds = []
     for branch in _split(Part(query), Or):
         try:
