@@ -97,7 +97,7 @@ def kind(
     """`labels` and `partial` for one combination. `used` is the question's words that it does not define."""
     labels, partial = keys.get("labels"), keys.get("partial", False)
     if "partial" in values and "partial" not in used:
-        partial = values["partial"]
+        partial = {"true": True, "false": False}.get(text(values["partial"]), values["partial"])
     if "labels" in values:
         # A question about binary classes may have a number of its own by that name.
         for_words = {"Y", *entries.word_names()} - {*entries.names(), *params}

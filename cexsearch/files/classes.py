@@ -76,8 +76,9 @@ class _File:
             H = self._binary(text)
         except InputError as error:
             raise InputError("; ".join([str(error), *self._advice(text)])) from None
-        if "*" in text and (advice := self._advice(text, only_partial=True)):
-            raise InputError(f"a * could be undefined, or a name or title to be deleted; {advice[0]}")
+        has_a_bare_star = "*" in text and any("*" in part for part in text.split('"')[::2])
+        if has_a_bare_star and (advice := self._advice(text, only_partial=True)):
+            raise InputError(f"a * could be undefined, or a name, which needs quotation marks; {advice[0]}")
         return H
 
     def _advice(self, text: str, only_partial: bool = False) -> list[str]:

@@ -14,6 +14,8 @@ FIGURES = {"matrix": drawings.matrix, "graph": drawings.graph, "tree": drawings.
 MARGIN = 6
 #: TeX's points to a pixel, and a length that is safely below its greatest.
 POINTS, MAX_POINTS = 0.7, 15_000
+#: TeX's memory holds about twice as many nodes.
+MAX_BOXES = 4_000
 _FONT = 'font-family="ui-monospace, \'DejaVu Sans Mono\', monospace" font-size="11" text-anchor="middle"'
 
 
@@ -67,8 +69,8 @@ def _svg_box(box: Box) -> str:
 
 def as_tikz(scene: Scene) -> str:
     """One `tikzpicture`, which needs the package tikz and none of its libraries."""
-    if max(scene.size.real, scene.size.imag) * POINTS > MAX_POINTS:
-        raise InputError("this figure is larger than TeX can measure; use .svg")
+    if max(scene.size.real, scene.size.imag) * POINTS > MAX_POINTS or len(scene.boxes) > MAX_BOXES:
+        raise InputError(f"this figure is larger than TeX can hold ({MAX_BOXES:,} boxes, or 5 metres); use .svg")
     styles = {style: f"s{i}" for i, style in enumerate(dict.fromkeys(box.style for box in scene.boxes))}
     colours = {colour for style in styles for colour in (style.fill, style.border, style.ink)}
     colours |= {line.colour for line in scene.lines}

@@ -52,7 +52,14 @@ def _settings(sweep: dict[str, Any]) -> str:
 
 
 def _heads(table: Table) -> list[str]:
-    return ["points", *(_settings(column.sweep) or table.expression for column in table.columns)]
+    labels_vary = len({cell.kind.labels for cell in table.cells}) > 1
+    heads = ["points"]
+    for column in table.columns:
+        settings = dict(column.sweep)
+        if labels_vary and column.cells:
+            settings["labels"] = next(iter(column.cells.values())).kind.labels
+        heads.append(_settings(settings) or table.expression)
+    return heads
 
 
 def _rows(table: Table, notation: Notation) -> list[list[str]]:

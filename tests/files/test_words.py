@@ -121,6 +121,10 @@ def test_a_star_is_never_skipped_as_a_name(read, text):
         read(text)
 
 
+def test_a_star_in_quotes_can_name_a_binary_point(read):
+    assert read('"*","*"\n0,1\n').point_names == ("*", "*")
+
+
 @pytest.mark.parametrize("name", ["a.txt", "a.csv", "a.tsv", "a.json", "a.npy", "a.tex", "a.csv.gz"])
 def test_what_is_written_is_read(read, name):
     rng = random.Random(name)
