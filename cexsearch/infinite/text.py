@@ -5,14 +5,28 @@ from dataclasses import dataclass
 from itertools import islice, pairwise
 from typing import Any
 
-from cexsearch.model.family import Family
-from cexsearch.model.formulas import FALSE, TRUE, Atom, Formula, atoms, holds, substitute
+from cexsearch.model.family import COORDINATES, Family, orthants
+from cexsearch.model.formulas import (
+    FALSE,
+    TRUE,
+    Atom,
+    Formula,
+    Junction,
+    Term,
+    atom,
+    atoms,
+    both,
+    either,
+    holds,
+    substitute,
+    tidy,
+)
 
 MAX_PERIOD = 60
 MAX_LISTED = 40
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, order=True)
 class Member:
     """One concept of a family: the part that it comes from, and the values of that part's parameters."""
 
@@ -22,13 +36,18 @@ class Member:
 
     @property
     def formula(self) -> Formula:
-        part = self.family.parts[self.part]
-        return substitute(
-            part.member, {a: {"": v} for a, v in zip(part.parameters, self.values, strict=True)}
-        )
+        """In the codes of the point."""
+        return self._instance(self.family.parts[self.part].member)
+
+    def _instance(self, formula: Formula) -> Formula:
+        parameters = self.family.parts[self.part].parameters
+        return substitute(formula, {a: {"": v} for a, v in zip(parameters, self.values, strict=True)})
 
     def __str__(self) -> str:
-        return points_text(self.formula, self.family.dimension)
+        shown = self.family.parts[self.part].shown
+        if shown is not None and self.family.dimension > 1:
+            return points_text(self._instance(shown), self.family.dimension)
+        return codes_text(self.formula, self.family)
 
     __repr__ = __str__
 
@@ -39,6 +58,7 @@ class Member:
 def formula_text(formula: Formula) -> str:
     if isinstance(formula, Atom):
         return _atom_text(formula)
+    assert isinstance(formula, Junction)
     if not formula.parts:
         return str(formula == TRUE)
     texts = (formula_text(p) if isinstance(p, Atom) else f"({formula_text(p)})" for p in formula.parts)
@@ -64,13 +84,44 @@ def _atom_text(atom: Atom) -> str:
     return f"{left} {relation} {right}"
 
 
+def codes_text(formula: Formula, family: Family) -> str:
+    """The points of a family whose codes satisfy a formula."""
+    if not any(family.signed):
+        return points_text(formula, family.dimension)
+    if family.dimension == 1:
+        below, above = (_listed(tidy(substitute(formula, {".x": {".x": 2, "": odd}}))) for odd in (1, 0))
+        if below is not None and above is not None:
+            negative = [-1 - n if isinstance(n, int) else n for n in reversed(below)]
+            return "{" + ", ".join(map(str, negative + above)) + "}"
+    cases = []
+    for negative_at in orthants(family.signed):
+        sides = {x: at for x, at, z in zip(family.coordinates, negative_at, family.signed, strict=True) if z}
+        codes: dict[str, Term] = {x: {x: -2, "": -1} if at else {x: 2} for x, at in sides.items()}
+        signs = (atom(">=", {x: -1, "": -1} if at else {x: 1}) for x, at in sides.items())
+        cases.append(both(*signs, substitute(formula, codes)))
+    return _set_builder(either(*cases), family.dimension)
+
+
 def points_text(formula: Formula, dimension: int) -> str:
     """The points that satisfy a formula in their coordinates: `{0, 3, 5, 7, ...}`, or a set-builder."""
+    listed = _listed(formula) if dimension == 1 else None
+    return _set_builder(formula, dimension) if listed is None else "{" + ", ".join(map(str, listed)) + "}"
+
+
+def _set_builder(formula: Formula, dimension: int) -> str:
+    point = ", ".join(x.lstrip(".") for x in COORDINATES[:dimension])
+    return (
+        "{}"
+        if formula == FALSE
+        else f"{{{point if dimension == 1 else f'({point})'} : {formula_text(formula)}}}"
+    )
+
+
+def _listed(formula: Formula) -> list[int | str] | None:
+    """The naturals that satisfy it, with "..." for long stretches. None if that is no short list."""
     period = math.lcm(*(a.modulus for a in atoms(formula) if a.modulus))
-    if formula == FALSE:
-        return "{}"
-    if dimension == 2 or period > MAX_PERIOD:
-        return f"{{{'x' if dimension == 1 else '(x, y)'} : {formula_text(formula)}}}"
+    if period > MAX_PERIOD:
+        return None
     # Between two cuts only the congruences change, so the points repeat with the period.
     roots = {-a.constant // a.coefficients[0][1] for a in atoms(formula) if not a.modulus}
     cuts = sorted({0} | {root + step for root in roots for step in (0, 1) if root + step > 0})
@@ -89,6 +140,4 @@ def points_text(formula: Formula, dimension: int) -> str:
             listed += [] if endless else [max(x + (stop - 1 - x) // period * period for x in first)]
         else:
             listed += repeats
-    if len(listed) > MAX_LISTED:
-        return f"{{x : {formula_text(formula)}}}"
-    return "{" + ", ".join(map(str, listed)) + "}"
+    return listed if len(listed) <= MAX_LISTED else None

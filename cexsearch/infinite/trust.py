@@ -23,6 +23,10 @@ def asked_of_families(roots: Iterable[Node], *, unknown_is_family: bool) -> set[
     """The names that these expressions ask of a fixed family, or of H if that is a family."""
     names = set()
     for root in roots:
+        if unknown_is_family:
+            from cexsearch.language.presburger.questions import split
+
+            root = split(root)
         for node in root.walk():
             if not (isinstance(node, Call) and node.definition.in_library):
                 continue
@@ -69,7 +73,7 @@ def rests_on(names: Collection[str], *, searched: bool = False) -> list[str]:
     if ladders := asked("ldim", "threshold"):
         verb = "is" if len(ladders) == 1 else "are"
         sentence = (
-            f"On N, long runs in a residue class decide whether {_listed(ladders)} {verb} infinite,"
+            f"On N and Z, long runs in a residue class decide whether {_listed(ladders)} {verb} infinite,"
             f" by {UNREVIEWED}."
         )
         if len(ladders) > 1:

@@ -1,15 +1,20 @@
 """What a query needs of the points, and whether it can be asked of an infinite class."""
 
-from collections.abc import Iterator
+import ast
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from cexsearch.language.operators.calls import Call
 from cexsearch.language.operators.classes import Construct, Dual, Flip, Product, Renumbering, Trace, Truncate
 from cexsearch.language.operators.loops import Loop
+from cexsearch.language.operators.sets import Len
 from cexsearch.language.tree import Const, H, Node
-from cexsearch.language.types import BOOL, CLASS, FAMILY, NUMBER, POINT, Type
+from cexsearch.language.types import BOOL, CLASS, NUMBER, POINT, POINTS, Type
 from cexsearch.model.errors import InputError, Place
-from cexsearch.model.family import FAMILY_NAMES
+from cexsearch.model.family import FAMILY_NAMES, NAMED_FAMILIES, Family
+
+#: The name under which a decider is asked a whole expression about a family.
+ASKED = "an expression"
 
 
 def points_in(value: Any, kind: Type) -> Iterator[Any]:
@@ -53,6 +58,8 @@ def least_points(node: Node, most: int) -> int:
     for x, place in _named(node, set()):
         if not isinstance(x, int):
             raise place.error("a pair is a point of an infinite class on N²; a concept is written {0, 1}")
+        if x < 0:
+            raise place.error("only an infinite class on Z has negative points")
         if x >= most:
             raise place.error(
                 f"this names the point {x}, but the points are 0..{most - 1}; it needs {x + 1} points"
@@ -61,22 +68,65 @@ def least_points(node: Node, most: int) -> int:
     return least
 
 
-def is_for_families(node: Node) -> bool:
-    """Whether it is a call that can be decided on an infinite class."""
-    if not (isinstance(node, Call) and node.definition.in_library and node.definition.name in FAMILY_NAMES):
-        return False
-    is_graded = node.definition.name in ("des", "ues") and len(node.args) > 1
-    return not is_graded and all(arg != H and arg.type != FAMILY for arg in node.args[1:])
-
-
 def not_for_families(node: Node) -> InputError | None:
     """The reason why H cannot be an infinite class here, if there is one."""
-    for part in node.walk():
-        if isinstance(part, Loop) and part.over == H:
-            return part.over.place.error("a loop cannot run over an infinite class")
-        if H in part.args and not is_for_families(part):
-            place = part.place if part.place.line else node.place
-            return place.error(
-                f"this has no meaning, or cannot be decided, on an infinite class; use {', '.join(FAMILY_NAMES)}"
-            )
+    from cexsearch.language.presburger.questions import split
+
+    try:
+        split(node)
+    except InputError as error:
+        return error
     return None
+
+
+def suits_families(node: Node) -> bool:
+    """Whether a search that was not told to should go on to families: they can be asked this, and it has none of
+    the numbers, such as `size`, that are meant for finite classes."""
+    calls = (part.definition for part in node.walk() if isinstance(part, Call) and H.id in part.free)
+    is_finite = any(
+        each.in_library and each.type == NUMBER and each.name not in FAMILY_NAMES for each in calls
+    )
+    return not (is_finite or Len(H) in node.walk() or not_for_families(node))
+
+
+def is_asked(node: Node) -> bool:
+    return isinstance(node, Call) and node.definition.name == ASKED
+
+
+def about(node: Node, subject: object) -> Node:
+    """The expression in the form in which it is evaluated on this class."""
+    if not isinstance(subject, Family):
+        return node
+    from cexsearch.language.presburger.questions import split
+
+    return split(node)
+
+
+def beyond_finite(node: Node, kind: Type) -> Node:
+    """Written-out numbers or tuples as the points, or sets of points, that only an infinite class can have."""
+    if not isinstance(node, Const) or kind not in (POINT, POINTS) or node.type.is_set != kind.is_set:
+        return node
+    points = node.value if kind.is_set else [node.value]
+    coordinates = [n for x in points for n in (x if isinstance(x, tuple) else [x])]
+    is_beyond = any(isinstance(x, tuple) or (isinstance(x, int) and x < 0) for x in points)
+    return (
+        Const(node.value, kind, node.place)
+        if is_beyond and all(type(n) is int for n in coordinates)
+        else node
+    )
+
+
+def writes_a_family(tree: ast.expr, line: str, is_taken: Callable[[str], bool]) -> bool:
+    """Whether it is a named family, a set that speaks of N or Z, or a union with one of those. `is_taken` says
+    whether the user has given a name another meaning."""
+    if isinstance(tree, ast.BinOp):
+        return isinstance(tree.op, ast.BitOr) and any(
+            writes_a_family(side, line, is_taken) for side in (tree.left, tree.right)
+        )
+    if isinstance(tree, ast.Name):
+        return tree.id in NAMED_FAMILIES and not is_taken(tree.id)
+    if not isinstance(tree, ast.Set | ast.SetComp) or not ("N" in line or "Z" in line):
+        return False
+    names = [part for part in ast.walk(tree) if isinstance(part, ast.Name)]
+    own = {name.id for name in names if isinstance(name.ctx, ast.Store)}
+    return any(name.id == "N" or (name.id == "Z" and "Z" not in own and not is_taken("Z")) for name in names)

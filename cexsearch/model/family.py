@@ -1,21 +1,21 @@
-"""Families: classes on N or N², given by formulas of linear integer arithmetic."""
+"""Families: classes on tuples of integers, given by formulas of linear integer arithmetic.
+
+Inside a family every coordinate is a natural number, its *code*. On N a number is its own code. On Z the
+numbers 0, -1, 1, -2, ... have the codes 0, 1, 2, 3, ..., so whatever decides families on N decides them on Z.
+"""
 
 from __future__ import annotations
 
-import ast
-import copy
-import re
-import warnings
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from itertools import chain
-from typing import TYPE_CHECKING, Any
+from importlib import import_module
+from itertools import product
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from cexsearch.model.errors import InputError, Place
-from cexsearch.model.trees import paths
+from cexsearch.model.errors import InputError
 
-if TYPE_CHECKING:  # the reader is imported on first use, as most commands meet no family
-    from cexsearch.model.family_sets import Part
+if TYPE_CHECKING:  # the formulas are imported on first use, as most commands meet no family
+    from cexsearch.model.formulas import Formula
 
 NAMED_FAMILIES: dict[str, str] = {
     "H_spr": "{{1}, {2}} | {{1, 2, a} for a in N if a >= 3}",
@@ -25,8 +25,8 @@ NAMED_FAMILIES: dict[str, str] = {
 }
 NAMED_FAMILIES |= {name.lower(): text for name, text in NAMED_FAMILIES.items()}
 
-#: The properties that can be asked of a family.
-FAMILY_NAMES: tuple[str, ...] = (
+#: The names that have a rule of their own on a family. Any other is decided from its text, if that is first order.
+RULED_NAMES: tuple[str, ...] = (
     "vc",
     "dual_vc",
     "ldim",
@@ -41,84 +41,139 @@ FAMILY_NAMES: tuple[str, ...] = (
     "nonuniform",
     "fes",
 )
+#: The names that are shown of a family when none is asked for.
+FAMILY_NAMES = (*RULED_NAMES, "star", "intersection_closed", "union_closed", "antichain")
+#: All the names of the library that can be asked of a family. A test holds this to what the deciders accept.
+DECIDED_NAMES = frozenset(
+    """
+    points size hollow_star eluder strong_vc antipodal_vc dual_antipodal_vc proper_star_min effective_range
+    distinguishing_range hitting_number diameter oriented_diameter threshold_from_empty td td_min positive_td
+    prefix_ldim dual_ldim min_degree max_degree max_positive_degree uniform contains within
+    """.split()  # noqa: SIM905
+).union(FAMILY_NAMES)
 
-MAX_LENGTH = 10_000
-MAX_DEPTH = 100
+#: The variables that stand for the codes of a point. Only a dual has more than three.
+COORDINATES = (".x", ".y", ".z", ".u", ".v", ".w", ".s", ".t")
+#: The parameter that numbers the concepts which are listed one by one.
+LISTED = "listed."
+
+
+class Part(NamedTuple):
+    """One concept, the points that satisfy `member`, for each choice of naturals that satisfies `guard`."""
+
+    parameters: tuple[str, ...]
+    guard: Formula
+    member: Formula
+    #: On Z: `member` in terms of the coordinates themselves, for people to read.
+    shown: Formula | None = None
 
 
 class Family:
-    """A nonempty class of subsets of N (`dimension` 1) or of N² (`dimension` 2), the union of its `parts`.
+    """A nonempty class of sets of integers, or of tuples of them: the union of its `parts`.
 
     `Family("{{0} | {x for x in N if x >= a} for a in N}")`. The text is parsed and never executed.
     Two families are equal when they are written alike, which is more than having the same concepts.
     """
 
     text: str
-    dimension: int
     parts: tuple[Part, ...]
+    #: For each coordinate, whether it runs over Z and not N.
+    signed: tuple[bool, ...]
+    #: Of a dual: the tuples that name a point, as no concept holds any other. Tuples that lie in the same
+    #: concepts name one point. None if every tuple is a point of its own.
+    named: Formula | None
 
     def __init__(self, text: str, params: Mapping[str, int | Fraction] | None = None) -> None:
-        if not isinstance(text, str) or len(text) > MAX_LENGTH:
-            raise InputError(
-                f'a family is a text of at most {MAX_LENGTH:,} characters, such as "{{{{0, a}} for a in N}}"'
-            )
-        line = re.sub(r"(?:\s|#.*)+", " ", text).strip()
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                node = ast.parse(line, mode="eval").body
-        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-            at = max(0, min(getattr(error, "offset", 0) or len(line), len(line)) - 1)
-            why = error.args[0] if error.args else "it is nested too deeply"
-            raise Place(line, at, at + 1).error(f"cannot read this family: {why}") from None
-        self._read(node, line, params or {})
+        # The parser lies above the model, which reaches it by name.
+        reading = import_module("cexsearch.language.presburger.families")
+        vars(self).update(vars(reading.from_text(text, params or {})))
 
     @classmethod
-    def from_ast(cls, node: ast.expr, line: str, params: Mapping[str, int | Fraction]) -> Family:
-        """The family that a part of a one-line query stands for.
-
-        `params` gives the numbers that names stand for outside the family. Its own loops hide them.
-        """
+    def of(
+        cls, text: str, parts: Sequence[Part], signed: Sequence[bool], named: Formula | None = None
+    ) -> Family:
+        """The family whose text is known to read as these parts."""
         family = cls.__new__(cls)
-        family._read(node, line, params)
+        family.text, family.parts, family.signed, family.named = text, tuple(parts), tuple(signed), named
         return family
 
     @classmethod
-    def from_part(cls, text: str, part: Part) -> Family:
-        """A family on N whose text is known to read as this part."""
-        family = cls.__new__(cls)
-        family.text, family.dimension, family.parts = text, 1, (part,)
-        return family
+    def from_ast(cls, node: Any, line: str, params: Mapping[str, int | Fraction]) -> Family:
+        import ast
 
-    def _read(self, node: ast.expr, line: str, params: Mapping[str, int | Fraction]) -> None:
-        from cexsearch.model.family_sets import read_class
+        return cls(ast.unparse(node), params)
 
-        level: list[ast.AST] = [node]
-        for _ in range(MAX_DEPTH):
-            level = [child for parent in level for child in ast.iter_child_nodes(parent)]
-        if level or (node.end_col_offset or 0) - node.col_offset > MAX_LENGTH:
-            raise InputError(f"a family has at most {MAX_LENGTH:,} characters and {MAX_DEPTH} levels")
-        for name, value in params.items():
-            if not isinstance(value, int | Fraction):
-                raise InputError(f"the parameter {name} must be a whole number or a Fraction, not {value!r}")
-        spelt = NAMED_FAMILIES | {name: f"{value}" for name, value in params.items()}
-        node = _SpellOut(spelt).visit(copy.deepcopy(node))
-        self.dimension, self.parts = read_class(node, line)
-        self.text = ast.unparse(node)
+    @property
+    def dimension(self) -> int:
+        return len(self.signed)
 
     @property
     def coordinates(self) -> tuple[str, ...]:
         """The variables that stand for the point, in the formulas of the parts."""
-        from cexsearch.model.family_sets import COORDINATES
-
         return COORDINATES[: self.dimension]
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether its points are all of N, or all of N²."""
+        return self.dimension <= 2 and not any(self.signed) and self.named is None
+
     def locate(self, point: Any) -> tuple[int, ...]:
-        """The coordinates of a point that the user names."""
+        """The codes of a point that the user names."""
         values = tuple(point) if isinstance(point, tuple | list) else (point,)
-        if len(values) != self.dimension or not all(isinstance(v, int) and v >= 0 for v in values):
-            wanted = "natural numbers" if self.dimension == 1 else "pairs, such as (0, 1)"
-            raise InputError(f"{point} is not a point of this family, whose points are {wanted}")
-        return values
+        if len(values) != self.dimension or not all(
+            isinstance(v, int) and (signed or v >= 0) for v, signed in zip(values, self.signed, strict=True)
+        ):
+            raise InputError(f"{point} is not a point of this family, whose points are {self.point_kind}")
+        return tuple(_code(v) if signed else v for v, signed in zip(values, self.signed, strict=True))
+
+    def point(self, codes: Sequence[int]) -> Any:
+        """The point with these codes, as users write it."""
+        values = tuple(_integer(c) if signed else c for c, signed in zip(codes, self.signed, strict=True))
+        return values if len(values) > 1 else values[0]
+
+    @property
+    def point_kind(self) -> str:
+        if self.dimension == 1:
+            return "integers" if self.signed[0] else "natural numbers"
+        domain = " × ".join("Z" if signed else "N" for signed in self.signed)
+        noun = {2: "pairs", 3: "triples"}.get(self.dimension, "tuples")
+        return f"{noun} in {domain}, such as {tuple(range(self.dimension))}"
+
+    def complement(self) -> Family:
+        """Each concept gives way to the points that it lacks."""
+        from cexsearch.model.formulas import TRUE, both, negate
+
+        parts = [
+            part._replace(
+                member=both(self.named or TRUE, negate(part.member)), shown=part.shown and negate(part.shown)
+            )
+            for part in self.parts
+        ]
+        return Family.of(f"complement({self.text})", parts, self.signed, self.named)
+
+    def dual(self) -> Family:
+        """One point for each concept, and one concept for each point.
+
+        The point for a concept is the tuple of its parameters, padded with zeros. Where there are k parts,
+        the first parameter a of part i is written k·a + i.
+        """
+        from cexsearch.model.formulas import TRUE, Term, atom, both, either, substitute
+
+        width, count = max(1, *(len(part.parameters) for part in self.parts)), len(self.parts)
+        if width > len(COORDINATES):
+            raise InputError(f"the dual of a family takes at most {len(COORDINATES)} parameters")
+        parameters = tuple(f"point{x}" for x in self.coordinates)
+        as_parameters = {x: {a: 1} for x, a in zip(self.coordinates, parameters, strict=True)}
+        named, members = [], []
+        for i, part in enumerate(self.parts):
+            values: list[Term] = [{x: 1} for x in COORDINATES[:width]]
+            values[0] = {COORDINATES[0]: Fraction(1, count), "": Fraction(-i, count)}
+            swap = {**as_parameters, **dict(zip(part.parameters, values, strict=False))}
+            padding = (atom("==", value) for value in values[len(part.parameters) :])
+            named.append(both(atom("==", values[0], 1), *padding, substitute(part.guard, swap)))
+            members.append(both(named[-1], substitute(part.member, swap)))
+        whole = Part(parameters, substitute(self.named or TRUE, as_parameters), either(*members))
+        return Family.of(f"dual({self.text})", [whole], [False] * width, either(*named))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Family) and self.text == other.text
@@ -136,46 +191,14 @@ class Family:
         return {"family": self.text}
 
 
-def check_name(family: Family, name: str, args: tuple[Any, ...]) -> None:
-    """Refuse a property that has no decision procedure on families, or points that the family lacks."""
-    if name == "shatters":
-        for x in args[0]:
-            family.locate(x)
-    if name == "shatters_tree":
-        for x, _ in chain(*paths(args[0])):
-            family.locate(x)
-    if name in ("des", "ues") and args:
-        raise InputError(
-            f"`{name}` at a fixed eta cannot be decided on an infinite class; use plain `{name}`"
-        )
-    if name not in FAMILY_NAMES:
-        raise InputError(
-            f"`{name}` cannot be decided on an infinite class; use one of {', '.join(FAMILY_NAMES)},"
-            " or ask about `truncate(family, n)`"
-        )
+def _code(n: int) -> int:
+    return 2 * n if n >= 0 else -2 * n - 1
 
 
-class _SpellOut(ast.NodeTransformer):
-    """Writes out named families and the user's parameters, except where a loop has taken the name."""
+def _integer(code: int) -> int:
+    return -(code + 1) // 2 if code % 2 else code // 2
 
-    def __init__(self, texts: Mapping[str, str]) -> None:
-        self.texts = texts
 
-    def visit_Name(self, node: ast.Name) -> ast.expr:
-        if node.id not in self.texts:
-            return node
-        spelt = ast.parse(self.texts[node.id], mode="eval").body
-        for part in ast.walk(spelt):
-            ast.copy_location(part, node)
-        return spelt
-
-    def visit_SetComp(self, node: ast.SetComp) -> ast.expr:
-        """As in Python, the loops' names hold everywhere but in the first loop's set."""
-        targets = (name for loop in node.generators for name in ast.walk(loop.target))
-        taken = {name.id for name in targets if isinstance(name, ast.Name)}
-        inner = _SpellOut({name: text for name, text in self.texts.items() if name not in taken})
-        for i, loop in enumerate(node.generators):
-            loop.iter = (inner if i else self).visit(loop.iter)
-            loop.ifs = [inner.visit(test) for test in loop.ifs]
-        node.elt = inner.visit(node.elt)
-        return node
+def orthants(signed: Sequence[bool]) -> Iterator[tuple[bool, ...]]:
+    """Each way to say which coordinates are negative."""
+    return product(*((False, True) if can_be else (False,) for can_be in signed))

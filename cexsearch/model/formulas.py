@@ -1,9 +1,9 @@
-"""Quantifier-free formulas of linear integer arithmetic with congruences."""
+"""Formulas of linear integer arithmetic with congruences. Every variable stands for a natural number."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -35,7 +35,15 @@ class Junction(NamedTuple):
     parts: tuple[Formula, ...]
 
 
-Formula = Atom | Junction
+class Quantified(NamedTuple):
+    """Its variables are free nowhere else, so that a substitution captures nothing."""
+
+    op: str  # "exists" or "forall"
+    variables: tuple[str, ...]
+    body: Formula
+
+
+Formula = Atom | Junction | Quantified
 TRUE, FALSE = Junction("and", ()), Junction("or", ())
 
 
@@ -91,17 +99,56 @@ def either(*formulas: Formula) -> Formula:
     return join("or", formulas)
 
 
+def iff(a: Formula, b: Formula) -> Formula:
+    return either(both(a, b), both(negate(a), negate(b)))
+
+
+def precedes(p: Sequence[Term], q: Sequence[Term]) -> Formula:
+    """In dictionary order."""
+    if not p:
+        return FALSE
+    gap = minus(q[0], p[0])
+    return either(atom(">=", minus(gap, {"": 1})), both(atom("==", gap), precedes(p[1:], q[1:])))
+
+
+def operands(op: str, formula: Formula) -> tuple[Formula, ...]:
+    """The formula as an `and`, or an `or`, of these."""
+    return formula.parts if isinstance(formula, Junction) and formula.op == op else (formula,)
+
+
+def exists(names: Iterable[str], *claims: Formula) -> Formula:
+    """That some values satisfy all the claims. A variable that an equation fixes is replaced by its value."""
+    body, bound = both(*claims), []
+    for name in reversed(tuple(names)):
+        if _equation(name, body):
+            body = next(instances(name, body))
+        elif any(name == used for a in atoms(body) for used, _ in a.coefficients):
+            bound.append(name)
+    return Quantified("exists", tuple(reversed(bound)), body) if bound and body not in (TRUE, FALSE) else body
+
+
+def never(names: Iterable[str], *claims: Formula) -> Formula:
+    """That no values satisfy all the claims."""
+    return negate(exists(names, *claims))
+
+
 def negate(formula: Formula) -> Formula:
+    if isinstance(formula, Quantified):
+        return Quantified(
+            "forall" if formula.op == "exists" else "exists", formula.variables, negate(formula.body)
+        )
     if isinstance(formula, Junction):
         return join("or" if formula.op == "and" else "and", map(negate, formula.parts))
     if formula.relation == ">=":
-        return atom(">=", minus({"": -1}, formula.term))
+        return Atom(">=", tuple((name, -c) for name, c in formula.coefficients), -1 - formula.constant, 0)
     return formula._replace(relation="!=" if formula.relation == "==" else "==")
 
 
 def atoms(formula: Formula) -> Iterator[Atom]:
     if isinstance(formula, Atom):
         yield formula
+    elif isinstance(formula, Quantified):
+        yield from atoms(formula.body)
     else:
         for part in formula.parts:
             yield from atoms(part)
@@ -114,6 +161,8 @@ def limited(formula: Formula) -> Formula:
 
 
 def holds(formula: Formula, values: Mapping[str, int]) -> bool:
+    """Of a formula with no quantifier."""
+    assert not isinstance(formula, Quantified)
     if isinstance(formula, Junction):
         return (all if formula.op == "and" else any)(holds(part, values) for part in formula.parts)
     total = formula.constant + sum(c * values[name] for name, c in formula.coefficients)
@@ -122,20 +171,48 @@ def holds(formula: Formula, values: Mapping[str, int]) -> bool:
     return ((total % formula.modulus if formula.modulus else total) == 0) == (formula.relation == "==")
 
 
-def _rewrite(formula: Formula, change: Callable[[Atom], Formula]) -> Formula:
+def rewrite(formula: Formula, change: Callable[[Atom], Formula]) -> Formula:
+    """With each atom changed."""
     if isinstance(formula, Atom):
         return change(formula)
-    return join(formula.op, (_rewrite(part, change) for part in formula.parts))
+    if isinstance(formula, Quantified):
+        body = rewrite(formula.body, change)
+        return body if body in (TRUE, FALSE) else formula._replace(body=body)
+    return join(formula.op, (rewrite(part, change) for part in formula.parts))
 
 
 def substitute(formula: Formula, terms: Mapping[str, Term]) -> Formula:
     """Put terms in place of variables, all at once."""
 
     def change(old: Atom) -> Formula:
+        if not any(name in terms for name, _ in old.coefficients):
+            return old
         term = combine(*((c, terms.get(name, {name: 1})) for name, c in old.term.items()))
         return atom(old.relation, term, old.modulus)
 
-    return _rewrite(formula, change)
+    return rewrite(formula, change)
+
+
+def quantifier_free(formula: Formula) -> Formula:
+    """An equivalent formula with no quantifier. Raises TooManyAtoms."""
+    if isinstance(formula, Junction):
+        return limited(join(formula.op, map(quantifier_free, formula.parts)))
+    if isinstance(formula, Atom):
+        return tidy(formula)
+    if formula.op == "forall":
+        return negate(quantifier_free(negate(formula)))
+    body = quantifier_free(formula.body)
+    for name in reversed(formula.variables):
+        body = tidy(eliminate(name, body))
+    return body
+
+
+def _equation(name: str, formula: Formula) -> Atom | None:
+    """An equation in this variable that the formula requires."""
+    for part in operands("and", formula):
+        if isinstance(part, Atom) and part.relation == "==" and not part.modulus and name in part.term:
+            return part
+    return None
 
 
 def eliminate(name: str, formula: Formula) -> Formula:
@@ -155,10 +232,10 @@ def instances(name: str, formula: Formula) -> Iterator[Formula]:
     def root(a: Atom) -> Term:
         return combine((1, {name: 1}), (Fraction(-1, a.term[name]), a.term))
 
-    using = [a for a in atoms(formula) if name in a.term]
-    required = formula.parts if isinstance(formula, Junction) and formula.op == "and" else (formula,)
-    values = [root(a) for a in using if a.relation == "==" and not a.modulus and a in required][:1]
-    if not values:
+    if equation := _equation(name, formula):
+        values = [root(equation)]
+    else:
+        using = [a for a in atoms(formula) if name in a.term]
         period = math.lcm(*(a.modulus for a in using if a.modulus))
         starts: list[tuple[Term, int, int]] = [({}, 1, period)]
         for a in using:
@@ -169,11 +246,11 @@ def instances(name: str, formula: Formula) -> Iterator[Formula]:
             raise TooManyAtoms
         values = [minus(start, {"": Fraction(-j, step)}) for start, step, n in starts for j in range(n)]
     for value in values:
-        yield both(atom(">=", value), atom("==", value, 1), substitute(formula, {name: value}))
+        yield both(tidy(atom(">=", value)), atom("==", value, 1), substitute(formula, {name: value}))
 
 
 def satisfiable(formula: Formula) -> bool:
-    """Whether some naturals satisfy it."""
+    """Whether some naturals satisfy a formula with no quantifier."""
     stack = [formula]
     for _ in range(MAX_ATOMS):
         if not stack or stack[-1] == TRUE:
@@ -187,6 +264,14 @@ def satisfiable(formula: Formula) -> bool:
     raise TooManyAtoms
 
 
+def could_hold(formula: Formula) -> bool:
+    """False only if no naturals satisfy it."""
+    try:
+        return satisfiable(quantifier_free(formula))
+    except TooManyAtoms:
+        return True
+
+
 def tidy(formula: Formula) -> Formula:
     """Without the inequalities that all naturals satisfy, or none."""
 
@@ -195,4 +280,4 @@ def tidy(formula: Formula) -> Formula:
             return TRUE if a.constant >= 0 else FALSE
         return a
 
-    return _rewrite(formula, change)
+    return rewrite(formula, change)

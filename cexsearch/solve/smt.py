@@ -6,7 +6,7 @@ Every variable ranges over the naturals, unless it is declared `signed`. z3's `u
 from collections.abc import Iterable, Mapping, Sequence
 
 from cexsearch.model.errors import Undecided
-from cexsearch.model.formulas import Atom, Formula
+from cexsearch.model.formulas import Atom, Formula, Quantified
 
 #: The tactics to try in turn, each with its time in seconds. A second start often succeeds at once.
 QUANTIFIED = (("qsat", 1), ("qe2 smt", 1), ("qsat", 4), ("qe2 smt", 4), ("qsat", 20))
@@ -57,7 +57,12 @@ def never(names: Sequence[str], *claims: str) -> str:
 
 
 def instance(formula: Formula, terms: Mapping[str, str]) -> str:
-    """The formula, with a term for each of its variables."""
+    """The formula, with a term for each of its free variables."""
+    if isinstance(formula, Quantified):
+        body = instance(formula.body, {**terms, **{name: name for name in formula.variables}})
+        if formula.op == "exists":
+            return exists(formula.variables, body)
+        return never(formula.variables, negate(body))
     if not isinstance(formula, Atom):
         return (both if formula.op == "and" else either)(*(instance(part, terms) for part in formula.parts))
     total = linear(((c, terms[name]) for name, c in formula.coefficients), formula.constant)

@@ -13,7 +13,7 @@ from cexsearch.infinite.smt.sentences import Sentences
 from cexsearch.infinite.smt.turns import Overtaken, Turn, Turns
 from cexsearch.infinite.trust import by_solver_alone, rests_on
 from cexsearch.model.errors import InternalError, Undecided
-from cexsearch.model.family import FAMILY_NAMES, Family
+from cexsearch.model.family import RULED_NAMES, Family
 from cexsearch.model.findings import Finding, to_json
 from cexsearch.model.trees import Tree
 from cexsearch.solve import smt
@@ -30,7 +30,7 @@ def test_a_large_modulus_is_left_to_the_automata():
     assert (finding.value, confirmed) == (True, True)
 
 
-@pytest.mark.parametrize("name", FAMILY_NAMES)
+@pytest.mark.parametrize("name", RULED_NAMES)
 def test_a_stuck_z3_gets_only_its_head_start(name, monkeypatch):
     family, asked = Family("H_bin"), []
     args = {"shatters": (frozenset({3}),), "shatters_tree": (Tree(3, None, None),)}.get(name, ())
@@ -101,7 +101,7 @@ def test_one_rule_for_two_names_is_no_evidence():
 def test_each_name_with_a_rule_of_its_own_says_so():
     plain = {"vc", "dual_vc", "closure_vc", "shatters", "shatters_tree", "singleton_closed"}
     assert rests_on(plain, searched=True) == []
-    for name in {*FAMILY_NAMES, "fes(k)"} - plain:
+    for name in {*RULED_NAMES, "fes(k)"} - plain:
         assert any(f"`{name}`" in line and "not peer reviewed" in line for line in rests_on({name})), name
     assert set(rests_on({"fes"})) < set(rests_on({"fes"}, searched=True))
 

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 from cexsearch.model.classes import points_of
 from cexsearch.model.errors import Undecided
-from cexsearch.model.formulas import Atom, Formula
+from cexsearch.model.formulas import Atom, Formula, Quantified
 
 #: Work is counted in table entries, so that the same question always gets the same answer.
 BUDGET = 30_000_000
@@ -107,6 +107,8 @@ class Logic:
             raise Undecided("the automata that would decide this are past the checker's limit on work")
 
     def formula(self, formula: Formula) -> Automaton:
+        """Of a formula with no quantifier."""
+        assert not isinstance(formula, Quantified)
         if formula not in self._formulas:
             if isinstance(formula, Atom):
                 automaton, work = _atom(formula)

@@ -42,7 +42,9 @@ def _independent(say: Sentences, chosen: Sequence[Concept]) -> Automaton:
     x = say.point("x")
     cells = (
         say.exists(
-            variables(x), *(say.has(c, x) if b else ~say.has(c, x) for c, b in zip(chosen, bs, strict=True))
+            variables(x),
+            say.is_point(x),
+            *(say.has(c, x) if b else ~say.has(c, x) for c, b in zip(chosen, bs, strict=True)),
         )
         for bs in product((True, False), repeat=len(chosen))
     )
@@ -75,7 +77,7 @@ def dimension(say: Sentences, name: str, known: int = 0) -> Finding:
     for k in count(known + 1):
         if not AT_LEAST[name](say, k):
             break
-        if k == 3 and (name == "closure_vc" or (name in ("ldim", "threshold") and say.family.dimension == 2)):
+        if k == 3 and (name == "closure_vc" or (name in ("ldim", "threshold") and say.family.dimension > 1)):
             for part, u, v in _small_steps(say):
                 if progression(say, name, part, u, v):
                     sentence = "points in steps of {u} and parameters in steps of {v} go on for any length"

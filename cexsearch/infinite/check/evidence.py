@@ -8,8 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 from cexsearch.infinite.check import dimensions
 from cexsearch.infinite.check.automata import BUDGET
+from cexsearch.infinite.check.deciding import Deciding
+from cexsearch.infinite.check.definitions import Asking
 from cexsearch.infinite.check.sentences import Concept, Sentences, variables
 from cexsearch.infinite.check.separability import refutes
+from cexsearch.language.presburger.questions import has_a_rule
 from cexsearch.model.errors import Undecided
 from cexsearch.model.findings import to_json
 from cexsearch.model.trees import Tree, paths
@@ -24,6 +27,8 @@ REMARKS = {"more", "modulus", "k"}
 
 
 def holds(call: Call, certificate: dict[str, Any]) -> bool:
+    if not has_a_rule(call.name, call.args):
+        return Asking(call.H, call.name, call.args, Deciding(BUDGET).model).confirms(call.value, certificate)
     say, keys = Sentences(call.H, BUDGET), certificate.keys()
     if keys <= REMARKS:
         return True
@@ -76,7 +81,8 @@ def _names_right_concepts(say: Sentences, certificate: dict[str, Any]) -> bool:
     if "points" in certificate:
         concepts, points = certificate["concepts"], certificate["points"]
         patterns = {tuple(_fits(say, member, [(x, True)]) for member in concepts) for x in points}
-        return len(patterns) == 1 << len(concepts)
+        named = all(say.is_point(say.family.locate(x)).satisfiable for x in points)
+        return named and len(patterns) == 1 << len(concepts)
     return True
 
 

@@ -1,16 +1,23 @@
 """The checker's own decision of a family's properties, with no solver."""
 
-from itertools import product
+from itertools import chain, product
 from typing import Any
 
 from cexsearch.infinite.check import dimensions
 from cexsearch.infinite.check.automata import BUDGET
+from cexsearch.infinite.check.deciding import Deciding
+from cexsearch.infinite.check.definitions import Asking
 from cexsearch.infinite.check.sentences import Sentences
 from cexsearch.infinite.check.separability import graded_fes, refutes, separability
+from cexsearch.language.presburger.lowering import literal
+from cexsearch.language.presburger.questions import has_a_rule
+from cexsearch.language.presburger.sets import Points
+from cexsearch.language.presburger.work import writing
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError, InternalError, Undecided
-from cexsearch.model.family import Family, check_name
+from cexsearch.model.family import Family
 from cexsearch.model.findings import INFINITE, Finding
+from cexsearch.model.trees import paths
 
 MAX_TRUNCATION = 2_500
 
@@ -29,7 +36,9 @@ def value(
     `hint` is the JSON form of the solver's certificate. It is checked, and can only save work: a wrong
     one is ignored, or with `strict` is an InternalError.
     """
-    check_name(family, name, args)
+    if not has_a_rule(name, args):
+        return Asking(family, name, args, Deciding(budget).model).finding()
+    check_points(family, name, args)
     say, name = Sentences(family, budget), "ues" if name == "des" else name
     if name == "shatters":
         holds = dimensions.shattered(say, sorted(args[0]))
@@ -59,12 +68,25 @@ def value(
     return separability(say, "ees", 1) if name == "singleton_closed" else separability(say, name)
 
 
+def check_points(family: Family, name: str, args: tuple[Any, ...]) -> None:
+    """Refuse points that the family lacks."""
+    if name == "shatters":
+        for x in args[0]:
+            family.locate(x)
+    if name == "shatters_tree":
+        for x, _ in chain(*paths(args[0])):
+            family.locate(x)
+
+
 def _tuples(points: list[Any]) -> list[Any]:
     return [tuple(x) if isinstance(x, list) else x for x in points]
 
 
 def truncate(family: Family, n: int) -> ConceptClass:
-    """All the traces on the points below n. On N², the pair (x, y) with x, y < n is the point n·x + y."""
+    """All the traces on the points below n. On N², the pair (x, y) with x, y < n is the point n·x + y, and so on.
+
+    On Z the first n points are 0, -1, 1, -2, ... Of a dual, the tuples below n that name no new point are left out.
+    """
     if not isinstance(n, int) or n < 1 or n**family.dimension > MAX_TRUNCATION:
         raise InputError(
             f"a family can be truncated to between 1 and {MAX_TRUNCATION:,} points; change n = {n}"
@@ -72,6 +94,8 @@ def truncate(family: Family, n: int) -> ConceptClass:
     say, points = Sentences(family, BUDGET), list(product(range(n), repeat=family.dimension))
     traces = []
     try:
+        if family.named is not None:
+            points = _points_of_dual(family, points)
         for c in say.concepts("c"):
             for (real, *labels), _ in say.outcomes([say.contains(c), *(say.has(c, x) for x in points)]):
                 if real:
@@ -79,3 +103,14 @@ def truncate(family: Family, n: int) -> ConceptClass:
     except Undecided:
         raise InputError(f"this family has too many traces below {n} to list; use a smaller n") from None
     return ConceptClass(traces, len(points))
+
+
+def _points_of_dual(family: Family, tuples: list[tuple[int, ...]]) -> list[tuple[int, ...]]:
+    deciding = Deciding(BUDGET)
+    with writing():
+        points = [
+            x for x in tuples if deciding.formula(Points(family).has(literal(family.point(x)))).satisfiable
+        ]
+    if not points:
+        raise InputError("this dual has no point that small; truncate it at a larger n")
+    return points

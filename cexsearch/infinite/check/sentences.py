@@ -6,9 +6,9 @@ from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
 from cexsearch.infinite.check.automata import Automaton, Logic
-from cexsearch.model.family import Family
-from cexsearch.model.family_sets import Part
-from cexsearch.model.formulas import Formula, Term, atom, atoms, both, combine, either, substitute
+from cexsearch.model import formulas
+from cexsearch.model.family import Family, Part
+from cexsearch.model.formulas import Formula, Term, atom, atoms, both, combine, substitute
 
 #: Each coordinate is the name of a variable, or a number.
 Point = tuple[str | int, ...]
@@ -30,10 +30,7 @@ def term(value: str | int) -> Term:
 
 def precedes(p: Point, q: Point) -> Formula:
     """In dictionary order."""
-    if not p:
-        return either()
-    gap = combine((1, term(q[0])), (-1, term(p[0])))
-    return either(atom(">=", combine((1, gap), (-1, term(1)))), both(atom("==", gap), precedes(p[1:], q[1:])))
+    return formulas.precedes(list(map(term, p)), list(map(term, q)))
 
 
 class Sentences(Logic):
@@ -60,8 +57,7 @@ class Sentences(Logic):
 
     def read(self, point: Point, values: dict[str, int]) -> Any:
         """The point under an assignment, as users write it."""
-        numbers = tuple(values.get(v, 0) if isinstance(v, str) else v for v in point)
-        return numbers if len(numbers) > 1 else numbers[0]
+        return self.family.point([values.get(v, 0) if isinstance(v, str) else v for v in point])
 
     def concepts(self, name: str) -> list[Concept]:
         """A variable concept for each part."""
@@ -75,6 +71,9 @@ class Sentences(Logic):
 
     def has(self, c: Concept, x: Point) -> Automaton:
         return self._instance(c.part.member, self.family.coordinates + c.part.parameters, x + c.values)
+
+    def is_point(self, x: Point) -> Automaton:
+        return self._instance(self.family.named or formulas.TRUE, self.family.coordinates, x)
 
     def contains(self, c: Concept, points: Iterable[Point] = ()) -> Automaton:
         """That c is a concept of the family, and holds the points."""

@@ -1,27 +1,35 @@
 """The value of a name on a family: found by z3, and decided again by the checker."""
 
+from functools import partial
 from typing import Any
 
 from cexsearch.infinite.check import families as checker
 from cexsearch.infinite.check.automata import BUDGET
+from cexsearch.infinite.check.definitions import Asking
 from cexsearch.infinite.check.examples import with_example
 from cexsearch.infinite.smt import dimensions, separability
 from cexsearch.infinite.smt.sentences import Sentences
 from cexsearch.infinite.smt.turns import Overtaken, Turn, Turns
+from cexsearch.language.limits import ASKED
+from cexsearch.language.presburger.questions import has_a_rule
 from cexsearch.model.errors import InternalError, Undecided
-from cexsearch.model.family import Family, check_name
-from cexsearch.model.findings import Finding, to_json
+from cexsearch.model.family import Family
+from cexsearch.model.findings import INFINITE, Finding, to_json
 
 #: The checker's budget when it only confirms: about a second. `verify` and synthesis give it more.
 CONFIRMING = 12_000_000
 #: The seconds that z3 gets before the checker tries with that budget, and then before it tries with all of its own.
 HEAD_START, SECOND_TRY = 1, 3
+#: The parts of a reason that speak of codes, and not of points.
+IN_CODES = {"N", "bound", "u", "modulus"}
 
 
 def value(family: Family, name: str, args: tuple[Any, ...] = (), turns: Turns | None = None) -> Finding:
     """z3's answer, with its reason. Raises Undecided if there is none."""
-    check_name(family, name, args)
     say = Sentences(family, turns)
+    if not has_a_rule(name, args):
+        return Asking(family, name, args, say.model).finding()
+    checker.check_points(family, name, args)
     match name:
         case "shatters":
             return dimensions.shatters(say, frozenset(args[0]))
@@ -47,11 +55,25 @@ def quickest(family: Family, name: str, args: tuple[Any, ...] = ()) -> tuple[Fin
     )
 
 
+def briefly(family: Family, name: str, args: tuple[Any, ...] = ()) -> tuple[Finding, bool]:
+    """The same, with only the first turn of each."""
+    automata = partial(checker.value, family, name, args)
+    turns = Turns(lambda budget: automata(budget=budget), [Turn(HEAD_START, CONFIRMING)], is_all=True)
+    return _race(family, name, args, turns)
+
+
 def checked(family: Family, name: str, args: tuple[Any, ...] = ()) -> tuple[Finding, bool]:
     """The finding, and whether the checker confirms it; if not, it rests on the solver alone.
 
     Where z3 is slow or gives up, the checker's own finding stands.
     """
+    finding, is_confirmed = _checked(family, name, args)
+    if any(family.signed) and has_a_rule(name, args) and finding.certificate.keys() & IN_CODES:
+        finding.sentence += " (bounds and steps count places in the list 0, -1, 1, -2, ...)"
+    return finding, is_confirmed
+
+
+def _checked(family: Family, name: str, args: tuple[Any, ...]) -> tuple[Finding, bool]:
     finding, by_checker = quickest(family, name, args)
     if by_checker:
         return finding, True
@@ -61,15 +83,16 @@ def checked(family: Family, name: str, args: tuple[Any, ...] = ()) -> tuple[Find
         second = checker.value(family, name, args, hint, strict=True, budget=CONFIRMING)
     except Undecided:
         return finding, False
-    _compare(family, name, finding, second)
-    return finding, True
+    _compare(family, name, args, finding, second)
+    # From one text both give the same reason, and the automata have the smaller example.
+    return finding if has_a_rule(name, args) else second, True
 
 
 def twice(family: Family, name: str, args: tuple[Any, ...] = ()) -> Finding:
     """By the checker with no hint, as `verify` will do it, and by z3 too if that is quick."""
     finding = checker.value(family, name, args)
     second, _ = _race(family, name, args, Turns(lambda _: finding, [Turn(HEAD_START, 0)]))
-    _compare(family, name, second, finding)
+    _compare(family, name, args, second, finding)
     return finding
 
 
@@ -84,8 +107,9 @@ def _race(family: Family, name: str, args: tuple[Any, ...], turns: Turns) -> tup
         return overtaken.finding, True
 
 
-def _compare(family: Family, name: str, by_z3: Finding, by_checker: Finding) -> None:
-    if by_z3.value != by_checker.value:
+def _compare(family: Family, name: str, args: tuple[Any, ...], by_z3: Finding, by_checker: Finding) -> None:
+    enough = args[0].enough if name == ASKED else INFINITE
+    if min(by_z3.value, enough) != min(by_checker.value, enough):
         raise InternalError(
             f"z3 says that {name} of {family} is {by_z3.value}, and the checker {by_checker.value}"
         )

@@ -34,7 +34,8 @@ def _dual_vc(say: Sentences, k: int) -> Finding | None:
         _labelled(say, c, [(x, bool(i >> j & 1)) for i, x in enumerate(points)])
         for j, c in enumerate(concepts)
     )
-    if (model := say.solve(names(*points, *concepts), increasing(concepts), *rows)) is None:
+    named = map(say.is_point, points if say.family.named else ())
+    if (model := say.solve(names(*points, *concepts), increasing(concepts), *rows, *named)) is None:
         return None
     return Finding(
         k,
@@ -107,7 +108,7 @@ def dimension(say: Sentences, name: str) -> Finding:
             if (found := AT_LEAST[name](say, k)) is None:
                 return best
             best = found
-            endless = name == "closure_vc" or (ladders and say.family.dimension == 2)
+            endless = name == "closure_vc" or (ladders and say.family.dimension > 1)
             if endless and k == 3 and (found := _progression(say, name)):
                 return found
         except Undecided:

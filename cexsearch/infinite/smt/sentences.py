@@ -10,7 +10,7 @@ from itertools import chain, count, pairwise
 from typing import Any
 
 from cexsearch.infinite.smt.turns import Model, Turns
-from cexsearch.infinite.text import Member, points_text
+from cexsearch.infinite.text import Member, codes_text
 from cexsearch.model import formulas
 from cexsearch.model.classes import set_text
 from cexsearch.model.family import Family
@@ -39,7 +39,7 @@ class Sentences:
         self.family, self._turns = family, turns
         self._fresh = count()
         self._width = max(len(part.parameters) for part in family.parts)
-        forms: set[tuple[int, ...]] = {(1,)} if family.dimension == 1 else {(1, 0), (0, 1)}
+        forms = {tuple(int(x == y) for y in family.coordinates) for x in family.coordinates}
         #: A common modulus of the congruences that speak of the point.
         self.modulus = 1
         for atom in chain(*(formulas.atoms(part.member) for part in family.parts)):
@@ -62,6 +62,23 @@ class Sentences:
     def least(self, goal: Sequence[str], variables: Sequence[str], *claims: str) -> Model:
         """`smt.least`, which makes way likewise."""
         return self._in_turn(lambda seconds: smt.least(goal, variables, *claims, patience=seconds), PATIENCE)
+
+    def model(self, variables: Sequence[str], formula: formulas.Formula) -> Model:
+        """For a formula whose free variables are among these. Its outermost `exists` become free too, so that z3
+        often has no quantifier left."""
+        free = list(variables)
+
+        def opened(part: formulas.Formula, terms: dict[str, str]) -> str:
+            if isinstance(part, formulas.Junction):
+                return (both if part.op == "and" else either)(*(opened(each, terms) for each in part.parts))
+            if isinstance(part, formulas.Atom) or part.op == "forall":
+                return smt.instance(part, terms)
+            new = {name: self.number() for name in part.variables}
+            free.extend(new.values())
+            return opened(part.body, terms | new)
+
+        claim = opened(formula, {name: name for name in variables})
+        return self.solve(free, claim)
 
     def _in_turn(self, within: Callable[[int], Model], patience: int) -> Model:
         return self._turns.run(within, patience) if self._turns else within(patience)
@@ -86,8 +103,7 @@ class Sentences:
         return (part, *(self.number() for _ in range(self._width)))
 
     def read_point(self, x: Terms, model: Mapping[str, int]) -> Any:
-        values = tuple(model[v] if v in model else int(v) for v in x)
-        return values if len(values) > 1 else values[0]
+        return self.family.point([model[v] if v in model else int(v) for v in x])
 
     def read_points(self, points: Iterable[Terms], model: Mapping[str, int]) -> frozenset[Any]:
         return frozenset(self.read_point(x, model) for x in points)
@@ -111,6 +127,11 @@ class Sentences:
 
     def has(self, c: Terms, x: Terms) -> str:
         return self._by_part("member", c, x)
+
+    def is_point(self, x: Terms) -> str:
+        return smt.instance(
+            self.family.named or formulas.TRUE, dict(zip(self.family.coordinates, x, strict=True))
+        )
 
     def fits(self, c: Terms, inside: Iterable[Terms] = (), outside: Iterable[Terms] = ()) -> str:
         """That c is a concept, holds the first points and misses the others."""
@@ -166,8 +187,8 @@ class Sentences:
             closure = self.closure(S)
         except formulas.TooManyAtoms:
             return None
-        text = points_text(closure, self.family.dimension)
-        if self.family.dimension == 2:  # a few points read better as a list
+        text = codes_text(closure, self.family)
+        if self.family.dimension > 1:  # a few points read better as a list
             x, found = self.point(), list[Any]()
             inside = smt.instance(closure, dict(zip(self.family.coordinates, x, strict=True)))
             for _ in range(6):

@@ -187,7 +187,7 @@ FAILURES = {
 
 def _failure(say: Sentences, name: str, found: Violation) -> Finding:
     x, c, d, S, sentence = say.point(), say.concept(), say.concept(), say.points(found.S), FAILURES[name]
-    if say.family.dimension == 2:
+    if say.family.dimension > 1:
         near = f"with {_forms_text(say)} at most {{N}}"
         words = {"some": "some", "far": f", for every B, that have none of {_forms_text(say)} in ({{N}}, B]"}
     else:
@@ -235,11 +235,12 @@ def separable(say: Sentences, name: str) -> Finding:
 
 
 def _forms_text(say: Sentences) -> str:
-    def text(a: int, b: int) -> str:
-        terms = [multiple_text(abs(c), v) for c, v in ((a, "x"), (b, "y")) if c]
-        return "|" + (" - " if b < 0 else " + ").join(terms) + "|"
+    def text(form: Sequence[int]) -> str:
+        pairs = zip(form, say.family.coordinates, strict=True)
+        terms = [f"{'-' if c < 0 else '+'} {multiple_text(abs(c), x.lstrip('.'))}" for c, x in pairs if c]
+        return f"|{' '.join(terms).removeprefix('+ ')}|"
 
-    return ", ".join(text(*form) for form in reversed(say.forms))
+    return ", ".join(text(form) for form in reversed(say.forms))
 
 
 def graded_fes(say: Sentences, k: int) -> Finding:

@@ -28,10 +28,13 @@ class Overtaken(Exception):
 
 
 class Turns:
-    def __init__(self, automata: Callable[[int], Finding], turns: Sequence[Turn]) -> None:
-        """`automata` decides the question within a budget, or raises Undecided."""
+    def __init__(
+        self, automata: Callable[[int], Finding], turns: Sequence[Turn], is_all: bool = False
+    ) -> None:
+        """`automata` decides the question within a budget, or raises Undecided. With `is_all`, z3 gets no
+        time after the last turn."""
         self._automata, self._turns = automata, list(turns)
-        self._since = time.process_time()
+        self._since, self._is_all = time.process_time(), is_all
 
     def run(self, solve: Callable[[int], Model], patience: int) -> Model:
         """`solve(patience)`, broken off for each turn that falls due. Raises Overtaken if one succeeds."""
@@ -43,6 +46,8 @@ class Turns:
                 with suppress(Undecided):
                     return solve(left)
             self._take(self._turns.pop(0))
+        if self._is_all and not self._turns:
+            raise Undecided("neither z3 nor the automata decided it in their turns")
         return solve(patience)
 
     def finish(self) -> None:
