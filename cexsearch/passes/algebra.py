@@ -18,6 +18,7 @@ from cexsearch.language.operators.logic import And, Not
 from cexsearch.language.operators.loops import Collect, Loop
 from cexsearch.language.operators.numbers import AtMost, Equal, Power, Subtract
 from cexsearch.language.operators.sets import (
+    Apply,
     Difference,
     In,
     Inhabited,
@@ -28,6 +29,7 @@ from cexsearch.language.operators.sets import (
     Listed,
     Subset,
     Subsets,
+    SurelyApply,
     Tuple,
     Union,
 )
@@ -51,6 +53,10 @@ def rule(node: Node, scope: Scope, simplify: Simplifier) -> Node | None:
             return items.args[position]
         case Keys(function) if isinstance(over := scope.range_of(function), Functions):
             return over.keys
+        case Apply(function, key) if not node.total and node.type.has_labels:
+            over = scope.range_of(function)
+            has_the_key = isinstance(over, Functions) and _is_surely_in(key, over.keys, scope)
+            return SurelyApply(function, key) if has_the_key else None
         case Domain(cls):
             return simpler if (simpler := scope.domain(cls)) != node else None
         case On(collection, points) if collection.type == CLASS and scope.domain(collection) == points:
@@ -143,6 +149,13 @@ def is_member(item: Node, container: Node, scope: Scope) -> bool:
     if isinstance(container, Given) and alike(container.pattern, Intersection(item, container.window)):
         return is_member(item, container.cls, scope)
     return False
+
+
+def _is_surely_in(x: Node, points: Node, scope: Scope) -> bool:
+    """Whether it runs over those points, or over one of their subsets."""
+    over = scope.range_of(x)
+    outer = over and scope.range_of(over)
+    return is_member(x, points, scope) or (isinstance(outer, Subsets) and is_part_of(outer.part, points))
 
 
 def _membership(item: Node, container: Node, scope: Scope) -> Node | None:

@@ -26,7 +26,7 @@ from cexsearch.language.operators.sets import Difference, Inhabited, Len, Listed
 from cexsearch.language.operators.spaces import Space
 from cexsearch.language.scope import Scope
 from cexsearch.language.tree import FALSE, TRUE, Const, Node, Var, number
-from cexsearch.language.types import BOOL, NUMBER, POINTS
+from cexsearch.language.types import BOOL, NUMBER, POINT, POINTS
 from cexsearch.passes import windows
 from cexsearch.passes.algebra import NO_POINTS, filtered
 from cexsearch.passes.shapes import tests_of
@@ -152,6 +152,7 @@ def _improvements(join: Join, scope: Scope, simplify: Simplifier) -> Iterator[Jo
         yield from _all_patterns(join, position)
         yield from _dropped(join, position)
         yield from _selected(join, position, scope)
+        yield from _narrowed(join, position, scope)
         yield from _projected(join, position, scope)
     for position in range(len(join.ranges)):
         yield from _by_size(join, position)
@@ -260,9 +261,12 @@ def _selected(join: Join, position: int, scope: Scope) -> Iterator[Join]:
             case Not(Equal(a, b)) if (
                 variable in (a, b) and variable.id not in (other := b if a == variable else a).free
             ):
-                if variable.type != POINTS:
+                if variable.type == POINT and any(each.words for each in tests):
+                    over = Difference(over, Listed(other))
+                elif variable.type != POINTS:
                     return
-                excluded.append(other)
+                else:
+                    excluded.append(other)
             case _:
                 if (narrower := windows.passing(test, variable, over, scope)) is None:
                     return
@@ -274,6 +278,26 @@ def _selected(join: Join, position: int, scope: Scope) -> Iterator[Join]:
         over = Difference(over, Listed(*excluded))
     rest = join.without(position, tests)
     yield rest._replace(ranges=[*rest.ranges, (variable, over)])
+
+
+def _narrowed(join: Join, position: int, scope: Scope) -> Iterator[Join]:
+    """Of words, those with given labels at some points are few. So such a test goes into the range, even if others
+    are left."""
+    h, over = join.ranges[position]
+    if not (over.type.holds_concepts and windows.is_concept(h, scope)) or isinstance(over, Patterns):
+        return
+    if over.may_fail or any(h.id in later.free for _, later in join.ranges):
+        return
+    if any(test.may_fail for test in join.tests):
+        return
+    for test in join.tests:
+        if (
+            test.words
+            and h.id in test.free
+            and isinstance(part := windows.passing(test, h, over, scope), Given)
+        ):
+            rest = join.without(position, [test])
+            yield rest._replace(ranges=[*rest.ranges, (h, part)])
 
 
 def _projected(join: Join, position: int, scope: Scope) -> Iterator[Join]:

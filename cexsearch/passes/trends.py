@@ -27,6 +27,7 @@ from cexsearch.language.tree import ANYHOW, FALLS, RISES, H, Node, Var
 from cexsearch.language.types import POINTS
 from cexsearch.passes.facts import Facts
 from cexsearch.passes.heredity import passes_to_parts
+from cexsearch.passes.word_heredity import Cutting
 
 Trend = int | None
 STILL = 0
@@ -35,8 +36,9 @@ STILL = 0
 def trend(facts: Facts, node: Node, scope: Scope, of: Node = H) -> Trend:
     """As `of` grows: H, a variable, or a number that is taken to change while all else stays as it is."""
     found = _Trends(facts, of).of(node, scope)
-    if found is None and isinstance(of, Var) and of.type == POINTS and passes_to_parts(node, of):
-        return FALLS
+    if found is None and isinstance(of, Var) and of.type == POINTS:
+        is_hereditary = Cutting(of).keeps_true(node) if node.words else passes_to_parts(node, of)
+        return FALLS if is_hereditary else None
     return found
 
 

@@ -199,6 +199,8 @@ def _over_the_loop(window: Node, loop: Loop) -> Node | None:
     if loop.variable.id not in window.free:
         return window
     if isinstance(window, Cells):
+        if isinstance(rest := window.points, Difference) and loop.variable.id not in rest.left.free:
+            return window.with_args([rest.left])
         return (points := _over_the_loop(window.points, loop)) and window.with_args([points])
     if window == Listed(loop.variable):
         return loop.over

@@ -91,12 +91,22 @@ def test_the_text_alone(domain, name, args):
     kind, _, classes = DOMAINS[domain]
     few = [H for H in classes() if len(H) <= 6]
     few = few[:: 1 + len(few) // 6]
-    node, evaluator = parsed(text_of(name, args), kind), Evaluator(lambda *_: None, solver=by_the_text().evaluator.solver)
+    node, evaluator = (
+        parsed(text_of(name, args), kind),
+        Evaluator(lambda *_: None, solver=by_the_text().evaluator.solver),
+    )
     assert [evaluator.value(node, H) for H in few] == [wanted(name, H, kind, args) for H in few]
     assert_is_encoded(domain, name, args, few, by_the_text())
 
 
-@pytest.mark.parametrize(("domain", "name", "args"), [use for use in USES if entries.forms(use.values[1], DOMAINS[use.values[0]][0])[len(use.values[2])].facts])
+@pytest.mark.parametrize(
+    ("domain", "name", "args"),
+    [
+        use
+        for use in USES
+        if entries.forms(use.values[1], DOMAINS[use.values[0]][0])[len(use.values[2])].facts
+    ],
+)
 def test_declared_facts_hold_on_each_kind(domain, name, args):
     (kind, n, classes), rng = DOMAINS[domain], random.Random(0)
     facts, oracle = entries.entry(name, len(args), kind).facts, ORACLES[name]
@@ -113,7 +123,8 @@ def test_declared_facts_hold_on_each_kind(domain, name, args):
             assert all(oracle(words - {word}, kind.labels, *args) <= value for word in words), H
 
 
-FANO_CUBE = "{(i, (i + s) % 7, (i + t) % 7) for i in range(7) for s, t in {(1, 3), (1, 5), (2, 3), (2, 6), (4, 5), (4, 6)}}"
+SHIFTS = "{(1, 3), (1, 5), (2, 3), (2, 6), (4, 5), (4, 6)}"
+FANO_CUBE = "{(i, (i + s) % 7, (i + t) % 7) for i in range(7) for s, t in " + SHIFTS + "}"
 KNOWN = {
     "{(i, (i + j) % 3) for i in range(3) for j in {0, 1}}": "6 1 2 2 1 1 2",
     "{(i, (i + j) % 7) for i in range(7) for j in {0, 1, 3}}": "21 1 2 2 2 4/3 2",
@@ -124,5 +135,5 @@ KNOWN = {
 
 @pytest.mark.parametrize("subject", KNOWN)
 def test_known_values(subject):
-    names = "size natarajan ds graph_dimension list_ds(2) hyperedge_density ldim".split()
+    names = ["size", "natarajan", "ds", "graph_dimension", "list_ds(2)", "hyperedge_density", "ldim"]
     assert " ".join(map(str, cex.analyze(subject, *names).values.values())) == KNOWN[subject]

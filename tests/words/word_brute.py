@@ -57,5 +57,7 @@ def orbit(words, kind, flips):
     n = len(next(iter(words)))
     at_a_point = list(permutations(range(kind.labels))) if flips else [range(kind.labels)]
     return frozenset(
-        moved(words, images, each) for images in permutations(range(n)) for each in product(at_a_point, repeat=n)
+        moved(words, images, each)
+        for images in permutations(range(n))
+        for each in product(at_a_point, repeat=n)
     )

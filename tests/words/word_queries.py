@@ -32,7 +32,12 @@ FORMS = {
         *["<number> <= <number>", "<number> == <number>", "<number> > <number>"],
         "<ordered truth>",
     ],
-    "ordered truth": ["<label> == 0", "<label> in {1, None}", "<label> == <number>", "ranked(<label>) < ranked(<label>)"],
+    "ordered truth": [
+        "<label> == 0",
+        "<label> in {1, None}",
+        "<label> == <number>",
+        "ranked(<label>) < ranked(<label>)",
+    ],
     "number": [
         *["1", "2", "size", "len(<points>)", "len(<labels>)", "len(<words>)", "natarajan", "ds", "ldim"],
         "sum(<truth> for <word:> in <words>)",
@@ -45,7 +50,11 @@ FORMS = {
     ],
     "words": ["H", "H", "{$h for <word:h> in H if <truth>}", "(<words> - {<word>})"],
     "points": ["X", "X", "(<word> ^ <word>)", "{$x for <point:x> in X if <truth>}", "(X - {<point>})", "{0}"],
-    "labels": ["{$h[<point>] for <word:h> in <words>}", "{<word>[$x] for <point:x> in <points>}", "(Y - {<label>})"],
+    "labels": [
+        "{$h[<point>] for <word:h> in <words>}",
+        "{<word>[$x] for <point:x> in <points>}",
+        "(Y - {<label>})",
+    ],
     "label": ["<word>[<point>]"] * 3 + ["<map>[<point>]", "(<label> if <truth> else <label>)"],
     "point": ["1"],
     "word": [],
@@ -64,7 +73,9 @@ class Stuck(Exception):
 
 
 def _parts(form):
-    head, *rest = form.replace("<=", "≤").replace(">=", "≥").replace(" < ", " ⋖ ").replace(" > ", " ⋗ ").split("<")
+    head, *rest = (
+        form.replace("<=", "≤").replace(">=", "≥").replace(" < ", " ⋖ ").replace(" > ", " ⋗ ").split("<")
+    )
     return head, [piece.split(">", 1) for piece in rest]
 
 
@@ -137,7 +148,9 @@ class _Frozen(ast.NodeTransformer):
 
 def in_python(text, k, n):
     """A function from a set of tuples to the value of the text."""
-    code = compile(ast.fix_missing_locations(_Frozen().visit(ast.parse(text, mode="eval"))), "<query>", "eval")
+    code = compile(
+        ast.fix_missing_locations(_Frozen().visit(ast.parse(text, mode="eval"))), "<query>", "eval"
+    )
     X, Y = frozenset(range(n)), frozenset(range(k))
 
     def depth(H):

@@ -328,6 +328,15 @@ class Apply(Node):
         return extents[0].member
 
 
+class SurelyApply(Apply):
+    """The same, where the key is known to be one of the map's."""
+
+    total = True
+
+    def hazards(self) -> Iterator[Node]:
+        return iter(())
+
+
 class Recast(Node):
     """The same value with points read as numbers, or numbers as points. Its label is the new type."""
 
