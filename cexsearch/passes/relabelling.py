@@ -97,26 +97,30 @@ class _Owners:
         points = ((owner.root.point, changing) for owner, changing in self._scoped)
         return self._agree and all(not point or point.free.isdisjoint(changing) for point, changing in points)
 
+    def _require(self, condition: bool) -> None:
+        if not condition:
+            self._agree = False
+
     def _of(self, node: Node, owners: dict[VarId, _Owner]) -> _Owner:
         """The owner of the loose labels in its value. If it has none, that is a new one."""
         if isinstance(node, Var) and _has_loose_labels(node.type):
-            self._agree &= node.id in owners  # nothing is known of a parameter
+            self._require(node.id in owners)  # nothing is known of a parameter
             return owners.get(node.id, _Owner())
         if isinstance(node, Aggregate):
             return self._of_loops(node, owners)
         merged = _Owner()
         for arg in node.args:
-            self._agree &= merged.merge(self._of(arg, owners))
+            self._require(merged.merge(self._of(arg, owners)))
         match node:
             case Cell(x, _) | LabelAt(_, x):
-                self._agree &= merged.merge(_Owner(x))
+                self._require(merged.merge(_Owner(x)))
             case Apply(function, x) if _is_by_point(function.type):
-                self._agree &= merged.merge(_Owner(x))
+                self._require(merged.merge(_Owner(x)))
             case Maps(_, targets) if _is_by_point(node.type.member) and targets.type.has_labels:
                 # The targets serve every key, so they must be the same under any permutation.
-                self._agree &= not targets.free or not _touches_labels(targets)
+                self._require(not targets.free or not _touches_labels(targets))
             case Call():
-                self._agree &= not any(_has_loose_labels(each.type) for each in (node, *node.args))
+                self._require(not any(_has_loose_labels(each.type) for each in (node, *node.args)))
         return merged if _has_loose_labels(node.type) else _Owner()
 
     def _of_loops(self, node: Aggregate, owners: dict[VarId, _Owner]) -> _Owner:

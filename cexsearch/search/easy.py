@@ -11,7 +11,7 @@ from cexsearch.language.operators.logic import And, conjuncts
 from cexsearch.language.tree import Node
 from cexsearch.model.classes import ConceptClass, mask_of
 from cexsearch.model.errors import InputError, Undecided
-from cexsearch.model.words import Kind
+from cexsearch.model.words import BINARY, Kind, WordClass
 from cexsearch.search.problem import Outcome, Problem
 from cexsearch.search.solving import new_setting
 
@@ -41,11 +41,15 @@ def _best_of(query: Node, classes: Iterable[ConceptClass], gain: Node | None) ->
     return max(found, key=lambda pair: pair[0])[1] if found else None
 
 
-def padded(H: ConceptClass, n: int) -> Iterator[ConceptClass]:
-    """On n points, with new points that are unused, always present, or copies of an old one."""
+def padded(H: ConceptClass, n: int, kind: Kind = BINARY) -> Iterator[ConceptClass]:
+    """On n points, with new points that are unused, always present, or copies of an old one. Words get the label 0
+    there."""
     new = frozenset(range(H.points, n))
     if not new:
         yield H
+        return
+    if not kind.is_binary:
+        yield WordClass.from_cells(H, kind).padded(n // kind.labels).cells
         return
     for holding in (frozenset(), H.members, *({h for h in H if x in h} for x in range(H.points))):
         yield ConceptClass((h | new if h in holding else h for h in H), n)

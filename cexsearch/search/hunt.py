@@ -1,13 +1,14 @@
 """Cheap tries for a witness, run beside the complete search. A try that fails shows nothing."""
 
 import random
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 from math import inf
 
 from cexsearch.encoders.formula import Formula, candidates
 from cexsearch.encoders.universes import Listed
-from cexsearch.language.limits import least_points
+from cexsearch.language.needs import fewest_points
 from cexsearch.language.tree import FALSE
 from cexsearch.model.errors import InputError
 from cexsearch.model.moves import Move, group_of
@@ -70,7 +71,7 @@ def attempt(problem: Problem, what: Try, conflicts: int) -> Outcome:
             answer = solving.solve((), conflicts)
     witness = widen(solving.witness(), what.points) if answer else None
     if witness and witness.points < what.goal:
-        wider = padded(witness, what.goal)
+        wider = padded(witness, what.goal, problem.kind)
         witness = next((H for H in wider if space.setting.evaluator.value(space.query, H)), None)
     return Outcome(witness, answer is not None, solving.effort - before + 1000)
 
@@ -110,7 +111,7 @@ def _first_tries(space: Workspace) -> list[Try]:
             if all(allows(Move(*move)) for move in problem.group):
                 tries.append(Try(0, "group", case, n, group=problem.group))
     if not problem.kind.is_binary:
-        return [*tries, *(Try(4, "list", case, n) for case in range(len(space.cases)))]
+        return [*tries, *_for_words(space)]
     for m in range(1, n + 1):
         plain = m <= MAX_PLAIN_POINTS and max(m, FEW_POINTS) < n - 1
         grouped = m == n or FEW_POINTS < m <= MAX_GROUP_POINTS
@@ -122,6 +123,16 @@ def _first_tries(space: Workspace) -> list[Try]:
     return tries
 
 
+def _for_words(space: Workspace) -> Iterator[Try]:
+    """Groups on all the points, and plain tries on fewer."""
+    n, kind = space.problem.n, space.problem.kind
+    yield from (Try(4, "list", case, n) for case in range(len(space.cases)))
+    for points in range(1, n // kind.labels - 1):
+        if (words := kind.word_count(points)) <= 1 << MAX_PLAIN_POINTS:
+            m, rank = kind.labels * points, points / 2 + 3 * words / 2**FEW_POINTS
+            yield from (Try(rank, "plain", case, m) for case in range(_case_count(space, m)))
+
+
 def _handicap(m: int, n: int) -> float:
     """Near 10 to 12 points, groups reach furthest beyond the plain search. Past that, each try is slow."""
     return (1 if m == n else 1.2) * 1.8 ** max(10 - m, m - 12, 0)
@@ -129,7 +140,8 @@ def _handicap(m: int, n: int) -> float:
 
 def _case_count(space: Workspace, m: int) -> int:
     with suppress(InputError):
-        least_points(space.problem.query, m)
+        kind = space.problem.kind
+        fewest_points(space.problem.query, m // kind.cells_per_point, kind)
         return len(space.on(m).cases)
     return 0
 

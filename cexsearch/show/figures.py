@@ -70,7 +70,9 @@ def _svg_box(box: Box) -> str:
 def as_tikz(scene: Scene) -> str:
     """One `tikzpicture`, which needs the package tikz and none of its libraries."""
     if max(scene.size.real, scene.size.imag) * POINTS > MAX_POINTS or len(scene.boxes) > MAX_BOXES:
-        raise InputError(f"this figure is larger than TeX can hold ({MAX_BOXES:,} boxes, or 5 metres); use .svg")
+        raise InputError(
+            f"this figure is larger than TeX can hold ({MAX_BOXES:,} boxes, or 5 metres); use .svg"
+        )
     styles = {style: f"s{i}" for i, style in enumerate(dict.fromkeys(box.style for box in scene.boxes))}
     colours = {colour for style in styles for colour in (style.fill, style.border, style.ink)}
     colours |= {line.colour for line in scene.lines}

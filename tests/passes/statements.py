@@ -33,15 +33,28 @@ GRAMMAR = {
             for loop in (
                 *("$point in <set>", "$point in X", "$set in <sets>", "$set in H", "$set in subsets(<set>)"),
                 *("$set in subsets(X, <small>)", "$class in subclasses(H)", "$order in orders(X)"),
-                *("$tuple in maps(range(2), <set>)", "$list in maps(range(2), <sets>)", "$small in range(points)"),
-                *("$colouring in maps(X, range(2))", "$choice in maps(X, H)", "$lesson in maps(H, subsets(X, 1))"),
+                *(
+                    "$tuple in maps(range(2), <set>)",
+                    "$list in maps(range(2), <sets>)",
+                    "$small in range(points)",
+                ),
+                *(
+                    "$colouring in maps(X, range(2))",
+                    "$choice in maps(X, H)",
+                    "$lesson in maps(H, subsets(X, 1))",
+                ),
                 *("$function in maps(X, X)", "$pair in <pairs>"),
             )
         ),
     ],
     "number": [
         *("<small>", "size", "points", "len(<set>)", "len(<sets>)", "len(<pairs>)", "(<number> + <number>)"),
-        *("(<number> - <number>)", "<number> * <number>", "min(<number>, <number>)", "max(<number>, <number>)"),
+        *(
+            "(<number> - <number>)",
+            "<number> * <number>",
+            "min(<number>, <number>)",
+            "max(<number>, <number>)",
+        ),
         *("<number> / 2", "<number> % 2", "(<number> if <truth> else <number>)", "(<truth>) * 2"),
         *(
             f"{aggregate}((<number+> for {loop} if <truth+>){default})"
@@ -56,19 +69,55 @@ GRAMMAR = {
     "small": ["0", "1", "1", "2", "2", "3", "3/2"],
     "point": ["0"],
     "set": [
-        *("X", "X", "set()", "{<point>}", "(<set> & <set>)", "(<set> | <set>)", "(<set> - <set>)", "(<set> ^ <set>)"),
+        *(
+            "X",
+            "X",
+            "set()",
+            "{<point>}",
+            "(<set> & <set>)",
+            "(<set> | <set>)",
+            "(<set> - <set>)",
+            "(<set> ^ <set>)",
+        ),
         *("{$ for $point in <set> if <truth+>}", "(<set> if <truth> else <set>)"),
     ],
     "sets": [
-        *("H", "H", "<class>", "given(H, <set>, <set>)", "{<set+> for $set in <sets>}", "{<set+> for $point in X}"),
-        *("{$ for $set in <sets> if <truth+>}", "(<sets> & <sets>)", "(<sets> | <sets>)", "(<sets> - <sets>)"),
+        *(
+            "H",
+            "H",
+            "<class>",
+            "given(H, <set>, <set>)",
+            "{<set+> for $set in <sets>}",
+            "{<set+> for $point in X}",
+        ),
+        *(
+            "{$ for $set in <sets> if <truth+>}",
+            "(<sets> & <sets>)",
+            "(<sets> | <sets>)",
+            "(<sets> - <sets>)",
+        ),
         *("(<sets> ^ <sets>)", "{<set>, <set>}", "subsets(<set>)", "subsets(X, <small>)"),
     ],
-    "class": ["H", "H", "H", "flip(H, <set>)", "intersections(H)", "unions(H)", "complement(H)", "(H | {<set>})"],
+    "class": [
+        "H",
+        "H",
+        "H",
+        "flip(H, <set>)",
+        "intersections(H)",
+        "unions(H)",
+        "complement(H)",
+        "(H | {<set>})",
+    ],
     "pairs": ["{($, <set+>) for $point in X}", "{(<point+>, $) for $set in H}"],
 }
 LEAVES = {
-    "truth": ["<point> in <set>", "<set> in <sets>", "<set> <= <set>", "<set> == <set>", "<number> <= <number>"],
+    "truth": [
+        "<point> in <set>",
+        "<set> in <sets>",
+        "<set> <= <set>",
+        "<set> == <set>",
+        "<number> <= <number>",
+    ],
     "number": ["<small>", "len(<set>)", "len(<sets>)"],
     "sets": ["H", "given(H, <set>, <set>)"],
     "set": ["X", "set()", "{<point>}"],
@@ -124,7 +173,9 @@ def query(rng):
     text = expression(rng, "truth", rng.randint(1, 3 - len(loops) // 2), variables)
     for loop in reversed(loops):
         text = f"{rng.choice(['any', 'all'])}({text} {loop})"
-    return rng.choice([text, text, f"not ({text})", f"not ({text})", f"size <= {rng.randint(2, 4)} and ({text})"])
+    return rng.choice(
+        [text, text, f"not ({text})", f"not ({text})", f"size <= {rng.randint(2, 4)} and ({text})"]
+    )
 
 
 @cache

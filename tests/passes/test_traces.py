@@ -100,7 +100,9 @@ def test_no_bound_is_claimed_where_the_rules_give_none(text):
 
 
 def test_the_argument_names_each_conjunct_as_it_was_typed():
-    found = smallest_witness(new_setting().facts, typed("vc != 0 and ample and not (1 <= star <= 2 or size < 3)"))
+    found = smallest_witness(
+        new_setting().facts, typed("vc != 0 and ample and not (1 <= star <= 2 or size < 3)")
+    )
     for part in ("`vc != 0`", "`ample` survives", "`not (1 <= star <= 2)`", "2 points for `not (size < 3)`"):
         assert part in found.argument
     assert any("`ample`" in sentence for sentence in found.trusted)
@@ -110,7 +112,9 @@ def test_the_argument_names_each_conjunct_as_it_was_typed():
 def test_each_name(entry):
     for use in uses(entry)[:: 1 + len(uses(entry)) // 3]:
         claims = [use.text] if entry.returns == "bool" else [f"{use.text} >= {k}" for k in (1, 2)]
-        for text in (form.format(claim) for claim in claims for form in ("{}", "not ({})", "size <= 3 and {}")):
+        for text in (
+            form.format(claim) for claim in claims for form in ("{}", "not ({})", "size <= 3 and {}")
+        ):
             if (bound := bound_of(node := parse_query(text))) < 4:
                 assert_the_promise(node, bound, SMALL[::3])
 

@@ -1,5 +1,7 @@
 """Asks cexsearch and Python the same question about all the classes of a small kind."""
 
+from functools import cache
+
 from brute import plain
 from formulas import agree, literal_of
 from words.word_brute import all_classes, moved, orbit, some_classes, universe
@@ -27,10 +29,21 @@ def assert_values_agree(text, kind, n, samples=12):
     U, fix = universe(kind, n)
     agree(U, fix, classes, literal_of(node, U, setting), wanted.get)
     if not kind.is_binary:
-        simple = setting.facts.simple(parse_query(text, context), U.n)
-        for move in Invariance(setting.facts, simple, U.n).moves() if simple.words else ():
-            images, relabellings = WordMove.of(move, kind.labels)
-            assert {H: bool(truth(moved(H.words, images, relabellings))) for H in classes} == wanted, move
+        assert_moves_change_nothing(text, kind, n, classes)
+
+
+def assert_moves_change_nothing(text, kind, n, classes):
+    """Gives how many moves are allowed, or None if the query has the same truth on all the classes."""
+    truth, facts, cells = cache(in_python(text, kind.labels, n)), new_setting(plain).facts, n * kind.labels
+    simple = facts.simple(parse_query(text, Context(DEFINITIONS, kind=kind)), cells)
+    if len({bool(truth(H.members)) for H in classes}) < 2:
+        return None
+    moves = Invariance(facts, simple, cells).moves()
+    for move in moves:
+        images, relabellings = WordMove.of(move, kind.labels)
+        for H in classes:
+            assert bool(truth(moved(H.words, images, relabellings))) == bool(truth(H.members)), (move, H)
+    return len(moves)
 
 
 def assert_searches_agree(text, kind, n):

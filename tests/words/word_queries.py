@@ -56,6 +56,7 @@ FORMS = {
         "(Y - {<label>})",
     ],
     "label": ["<word>[<point>]"] * 3 + ["<map>[<point>]", "(<label> if <truth> else <label>)"],
+    "comparison": ["<label> == <label>", "<label> != <label>", "<label> in <labels>", "len(<labels>) == 2"],
     "point": ["1"],
     "word": [],
     "map": [],
@@ -115,6 +116,22 @@ def _filled(rng, form, scope, depth, counter):
         text = text.replace(f"${tag}", name) if isinstance(tag, str) and tag else text
     text = text.replace("≤", "<=").replace("≥", ">=").replace("⋖", "<").replace("⋗", ">")
     return f"({text})" if " " in form else text
+
+
+def about_labels(seed):
+    """A few loops around one comparison of labels, which mostly decides what symmetry there is."""
+    rng, counter = random.Random(seed), iter(range(10**6))
+    ranges = {"word": "H", "point": "X", "label": "Y", "map": "maps(X, Y)"}
+    sorts = ["word", "point", *rng.choices(list(ranges), [3, 4, 3, 1], k=rng.randint(1, 3))]
+    rng.shuffle(sorts)
+    scope = {f"{sort[0]}{next(counter)}": sort for sort in sorts}
+    tests = [expression(rng, "comparison", scope, 1, counter) for _ in range(rng.randint(1, 2))]
+    text, loops = rng.choice([" and ", " or "]).join(tests), ""
+    for position, (name, sort) in enumerate(reversed(scope.items()), 1):
+        loops = f" for {name} in {ranges[sort]}{loops}"
+        if position == len(scope) or rng.random() < 0.7:
+            text, loops = rng.choice(["any({})", "all({})", "(sum({}) % 2 == 1)"]).format(text + loops), ""
+    return text
 
 
 def query(seed):
