@@ -61,16 +61,16 @@ class Question:
         group: str | None = None,
         start: Any = None,
         grammar: Grammar | None = None,
+        sketch: str | None = None,
         folder: str | os.PathLike[str] = "",
     ) -> None:
         self.kind, self._names_its_kind = kind_of(labels, partial), labels is not None or partial
         self.names = Names(define, params, folder, use, self.kind)
         self.text, self.refute, self.proof, self.group = Source(query).line, refute, bool(proof), group
         self.timeout, self.seed = options.seconds(timeout), options.whole("seed", seed, 0, 2**63)
-        self.grammar, self.open_ended = (
-            grammar or Grammar(),
-            points is None and not infinite and self.kind.is_binary,
-        )
+        self.grammar = self._grammar(grammar or Grammar(), sketch)
+        infinite = infinite or self.grammar.sketch is not None
+        self.open_ended = points is None and not infinite and self.kind.is_binary
         self.query = parse_query(query, self.names.context, negated=refute)
         self.objective = self._objective(minimize, maximize)
         self.definitions = self.names.needed(self.text, *(self.objective or ())[:1])
@@ -83,6 +83,14 @@ class Question:
         self.assumptions = self.names.assumptions(self.nodes, self.counts)
         self.start_files: list[str] = []
         self.starts = () if start is None else self._starts(start)
+
+    def _grammar(self, grammar: Grammar, sketch: str | None) -> Grammar:
+        grammar = grammar if sketch is None else replace(grammar, sketch=sketch)
+        if grammar.sketch is None:
+            return grammar
+        from cexsearch.language.presburger.families import sketch_text
+
+        return replace(grammar, sketch=sketch_text(grammar.sketch, self.names.context))
 
     def _starts(self, start: Any) -> tuple[FiniteClass, ...]:
         """One class in any form, or a tuple of finite classes."""
@@ -274,7 +282,7 @@ def find(
     """Search for a class that satisfies the query: on 1..6 points by default, fewest first.
 
     Other options: `minimize`, `maximize`, `infinite`, `proof`, `timeout`, `seed`, `params`, `define`, `group`,
-    `start`, `grammar`, `labels` and `partial`. The result's status is "found", "none" or "unknown".
+    `start`, `grammar`, `sketch`, `labels` and `partial`. The result's status is "found", "none" or "unknown".
     """
     asked, crew = Question(query, points, **question), Crew
     if scheduler is not None:

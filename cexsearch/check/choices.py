@@ -7,6 +7,7 @@ from typing import Any
 from cexsearch.check.evaluate import Evaluator, arguments
 from cexsearch.check.turns import BEST, Env, Nest
 from cexsearch.language import entries
+from cexsearch.language.limits import about, is_asked
 from cexsearch.language.operators.calls import Applied, Call
 from cexsearch.language.operators.logic import And, Connective, If, Not
 from cexsearch.language.operators.loops import Aggregate, Exists, Extreme
@@ -18,7 +19,7 @@ from cexsearch.model.findings import Finding
 def choices(evaluator: Evaluator, node: Node, env: Env, truth: bool = True) -> dict[str, Any]:
     """What the outermost `any`s chose, by variable name, given that the statement has this truth. A name that
     comes again is given a prime."""
-    return _by_name(_chosen(evaluator, node, env, truth))
+    return _by_name(_chosen(evaluator, about(node, env.get(H.id)), env, truth))
 
 
 def _chosen(evaluator: Evaluator, node: Node, env: Env, truth: bool) -> Iterator[tuple[str, Any]]:
@@ -34,6 +35,8 @@ def _chosen(evaluator: Evaluator, node: Node, env: Env, truth: bool) -> Iterator
                         return
         case If(condition, yes, no):
             yield from _chosen(evaluator, yes if evaluator.compiled(condition)(env) else no, env, truth)
+        case Call() if is_asked(node):  # a loop over an infinite class, which its decider has run
+            yield from finding_of(evaluator, node, env).certificate.items()
         case Exists(body) if truth:
             turn = next(Nest(evaluator, node).turns(env))
             yield from _variables(node, turn)

@@ -9,6 +9,7 @@ from typing import Any
 
 from cexsearch.check.turns import BEST, Env, Nest, Run
 from cexsearch.language.definitions import Definition
+from cexsearch.language.limits import about
 from cexsearch.language.operators.calls import Applied, Call, Python
 from cexsearch.language.operators.classes import NO_CONCEPT, Truncate
 from cexsearch.language.operators.logic import And, If, Or
@@ -58,7 +59,7 @@ class Evaluator:
         self, node: Node, cls: FiniteClass | Concepts | Family | None, bindings: Env | None = None
     ) -> Any:
         """A class comes out as `Concepts`."""
-        return self.compiled(node)(environment(cls, bindings))
+        return self.compiled(about(node, cls))(environment(cls, bindings))
 
     def compiled(self, node: Node) -> Run:
         if (run := self._runs.get(node)) is None:

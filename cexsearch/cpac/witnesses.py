@@ -34,8 +34,8 @@ def increasing(points: Iterable[int], length: int) -> Points:
 
 
 def _on_naturals(family: Family) -> Family:
-    if family.dimension != 1:
-        raise InputError("a witness speaks of natural numbers; truncate a family of pairs first")
+    if family.dimension != 1 or not family.is_plain:
+        raise InputError("a witness speaks of natural numbers; truncate any other family first")
     return family
 
 

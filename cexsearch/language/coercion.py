@@ -98,7 +98,10 @@ def items_of(node: Node) -> Sequence[Node]:
 
 
 def _are_pairs(given: Type, wanted: Type) -> bool:
-    return (given, wanted) == (PAIR, POINT) or (given.is_set and (given.member, wanted) == (PAIR, POINTS))
+    """Or triples."""
+    if wanted == POINTS and given.is_set:
+        given, wanted = given.member, POINT
+    return wanted == POINT and given in (PAIR, tuple_of(NUMBER, NUMBER, NUMBER))
 
 
 def _hint(node: Node, kind: Type) -> str:

@@ -82,7 +82,15 @@ def _range(at: Site, first: Node, second: Node | None = None) -> Node:
     return sets.Range(expect(start, NUMBER), expect(stop, NUMBER))
 
 
+def _dual(at: Site, C: Node) -> Node:
+    if isinstance(C, Const) and C.type == FAMILY:
+        return Const(C.value.dual(), FAMILY)
+    return classes.Dual(inhabited(at.cls(C), at.nonempty))
+
+
 def _complement(at: Site, C: Node) -> Node:
+    if isinstance(C, Const) and C.type == FAMILY:
+        return Const(C.value.complement(), FAMILY)
     cls = at.cls(C)
     return classes.Flip(cls, classes.Domain(classes.home(cls)))
 
@@ -152,7 +160,7 @@ FUNCTIONS = {
     ),
     "dual": Function(
         "dual(H)",
-        lambda at, C: classes.Dual(inhabited(at.cls(C), at.nonempty)),
+        _dual,
         "One point for each concept, and one concept for each distinct column.",
     ),
     "flip": Function(

@@ -6,6 +6,7 @@ from itertools import combinations
 
 from cexsearch.language import labels
 from cexsearch.language.coercion import a_set, common_type, expect, folded, member
+from cexsearch.language.limits import beyond_finite
 from cexsearch.language.operators import numbers, sets
 from cexsearch.language.operators.calls import Python
 from cexsearch.language.operators.logic import And, If, Iff, Not
@@ -107,7 +108,8 @@ def _membership(item: Node, container: Node) -> Node:
             container = expect(container, set_of(item.type))
     if item.type.has_labels or container.type.has_labels:
         item, container = labels.as_member(item, container)
-    return In(member(item, container.type.member.bare), container)
+    kind = container.type.member.bare
+    return In(member(beyond_finite(item, kind) if container.free else item, kind), container)
 
 
 def _by_pairs(symbol: str, a: Node, b: Node) -> Node | None:

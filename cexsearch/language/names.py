@@ -9,6 +9,7 @@ from cexsearch.language.coercion import expect, inhabited
 from cexsearch.language.context import FIXED_NAMES
 from cexsearch.language.entries import Entry
 from cexsearch.language.functions import FUNCTIONS, PRIVATE, Site, exactly, need
+from cexsearch.language.limits import beyond_finite
 from cexsearch.language.operators.calls import Call
 from cexsearch.language.operators.classes import Domain, home
 from cexsearch.language.reader import Reader, constant
@@ -139,7 +140,8 @@ def _entry(reader: Reader, name: str, trees: list[ast.expr], at: Site) -> Node:
     for arg, parameter, accepted in zip(args, chosen.written.parameters, chosen.accepts, strict=True):
         if accepted.type == TREE and arg.type != TREE:
             raise arg.place.error("a tree is `None` or `[point, subtree_if_0, subtree_if_1]`")
-        value = expect(arg, accepted.type)
+        may_be_infinite = cls.free or cls.type == FAMILY
+        value = expect(beyond_finite(arg, accepted.type) if may_be_infinite else arg, accepted.type)
         if accepted.allowed:
             value = functions.checked(value, parameter, accepted.allowed, accepted.check)
         values.append(value)

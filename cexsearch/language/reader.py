@@ -15,6 +15,7 @@ from cexsearch.language.aggregates import AGGREGATES, aggregate
 from cexsearch.language.coercion import a_set, condition, expect
 from cexsearch.language.context import Context
 from cexsearch.language.definitions import Definition
+from cexsearch.language.limits import beyond_finite, writes_a_family
 from cexsearch.language.operators.logic import And, Not, Or
 from cexsearch.language.operators.loops import Loop
 from cexsearch.language.operators.sets import Range
@@ -26,7 +27,7 @@ from cexsearch.language.written import RESERVED
 from cexsearch.model.arithmetic import MAX_BITS, TooLarge
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError, Place
-from cexsearch.model.family import NAMED_FAMILIES, Family
+from cexsearch.model.family import Family
 from cexsearch.model.trees import Tree
 from cexsearch.model.words import WordClass
 
@@ -108,7 +109,9 @@ class Reader:
     def _form(self, tree: ast.expr, place: Place) -> Node:
         match tree:
             case _ if self._is_family(tree):
-                return constant(Family.from_ast(tree, self.source.line, self._fixed_numbers()), place)
+                from cexsearch.language.presburger.families import in_a_query
+
+                return constant(in_a_query(self, tree), place)
             case ast.Constant(bool(value)):
                 return constant(value, place)
             case ast.Constant(None):
@@ -252,28 +255,20 @@ class Reader:
         match tree:
             case ast.Constant(None):
                 return Const(None, TREE, place)
-            case ast.List([root, if_0, if_1]) if isinstance(point := expect(self.read(root), POINT), Const):
+            case ast.List([root, if_0, if_1]) if isinstance(
+                point := expect(beyond_finite(self.read(root), POINT), POINT), Const
+            ):
                 branches = self.tree(if_0), self.tree(if_1)
                 return Const(Tree(point.value, *(branch.label[1] for branch in branches)), TREE, place)
         raise place.error("a tree is `None` or `[point, subtree_if_0, subtree_if_1]`, with fixed points")
 
     def _is_family(self, tree: ast.expr) -> bool:
-        if isinstance(tree, ast.BinOp):
-            return isinstance(tree.op, ast.BitOr) and (
-                self._is_family(tree.left) or self._is_family(tree.right)
-            )
-        if isinstance(tree, ast.Name):
-            return tree.id in NAMED_FAMILIES and tree.id not in self.scope
-        if not isinstance(tree, ast.Set | ast.SetComp) or "N" not in self.source.line:
-            return False
-        return any(isinstance(part, ast.Name) and part.id == "N" for part in ast.walk(tree))
+        return writes_a_family(tree, self.source.line, self.is_taken)
 
-    def _fixed_numbers(self) -> dict[str, int | Fraction]:
-        """The names that a family may use. A loop's variable, or a lambda's, hides a parameter."""
-        values = dict(self.reading.context.params)
-        for name, node in self.scope.items():
-            values[name] = node.value if isinstance(node, Const) else None
-        return {name: value for name, value in values.items() if isinstance(value, int | Fraction)}
+    def is_taken(self, name: str) -> bool:
+        """Whether the user has given the name a meaning."""
+        context = self.reading.context
+        return name in self.scope or name in context.params or name in context.definitions
 
 
 def _is_a_comparison(op: ast.cmpop, right: ast.expr) -> bool:

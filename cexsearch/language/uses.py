@@ -52,6 +52,13 @@ def use(reader: Reader, written: Written | Predicate, args: list[Node], at: Site
         return Python(inhabited(cls, at.nonempty), label=(written, BOOL))
     cls, args = subject_of(args, len(written.parameters), at)
     need(args, exactly(len(written.parameters)), written.signature, at.place)
+    if cls is not None and cls.type == FAMILY and not any(arg.free or arg.type == FAMILY for arg in args):
+        from cexsearch.language.presburger.questions import of_family
+
+        scope = dict(zip(written.parameters, args, strict=True))
+        with suppress(InputError):  # written out in its place, it can ask only names of the library
+            return read_body(replace(reader, current=cls, scope=scope), written)
+        return of_family(use(reader, written, [H, *args], at), cls)
     reading, open_names = reader.reading, [definition.name for definition in reader.inside]
     recursive = written.name in open_names or written.name in reading.context.leads_to(
         written.words, open_names

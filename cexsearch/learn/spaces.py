@@ -157,6 +157,8 @@ def _space(H: ConceptClass | Family) -> Space:
         return FiniteSpace(H)
     from cexsearch.learn.regions import FamilySpace
 
+    if not H.is_plain:
+        raise InputError("a learner takes a family on N or N² that is no dual; truncate any other first")
     return FamilySpace(H)
 
 

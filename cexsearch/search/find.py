@@ -10,7 +10,7 @@ from functools import partial
 
 from cexsearch.infinite import trust
 from cexsearch.infinite.grammar import Exhausted, Grammar
-from cexsearch.language.limits import not_for_families
+from cexsearch.language.limits import not_for_families, suits_families
 from cexsearch.language.needs import (
     declares_facts,
     meets_infinity,
@@ -147,6 +147,9 @@ class Search(Steps):
                 "Infinite classes were not searched: the question uses names that they lack."
             )
             return False
+        if not suits_families(self.problem.query):
+            self.result.notes.append("Infinite classes were not searched; `--infinite` does that.")
+            return False
         self.result.notes.append("So, with no finite witness, the search went on to infinite classes.")
         return True
 
@@ -164,7 +167,8 @@ class Search(Steps):
                 undecided += item.undecided
                 by_solver += item.by_solver
                 result.rests_on = rules + trust.by_solver_alone(by_solver)
-                result.scope["atoms_searched"] += not undecided
+                if not undecided:
+                    result.scope["atoms_searched"] = item.atoms
                 self.report(f"families with {item.atoms + 1} atoms")
             elif isinstance(item, str):
                 self.report(item)

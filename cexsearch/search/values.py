@@ -13,6 +13,7 @@ from cexsearch.check.choices import choices, finding_of, shown
 from cexsearch.check.evaluate import Evaluator, environment
 from cexsearch.language.context import Context
 from cexsearch.language.costs import check_class
+from cexsearch.language.limits import about
 from cexsearch.language.operators.calls import Applied, Call, reached
 from cexsearch.language.parse import parse
 from cexsearch.language.tree import Node
@@ -124,7 +125,7 @@ def _with_reason(
     evaluator: Evaluator, node: Node, H: FiniteClass | Family, chooses: bool
 ) -> tuple[Any, str, Any]:
     """The value, the reason in words, and the certificate."""
-    env = environment(H)
+    node, env = about(node, H), environment(H)
     if isinstance(node, Call | Applied):
         finding = finding_of(evaluator, node, env)
         return shown(finding.value), explain(finding), finding.certificate
