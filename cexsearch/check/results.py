@@ -13,6 +13,7 @@ from cexsearch.check.evidence.operators import is_reached
 from cexsearch.check.lrat import BadProof
 from cexsearch.language.coercion import expect
 from cexsearch.language.costs import check_class
+from cexsearch.language.limits import about
 from cexsearch.language.operators.calls import Applied, Call
 from cexsearch.language.parse import parse, parse_query
 from cexsearch.language.tree import Node
@@ -35,7 +36,7 @@ def check_witness(result: Result, predicate: Callable[[str, ConceptClass], Any])
 
     def read(text: str) -> Node:
         check_class(node := parse(text, context), H)
-        return node
+        return about(node, H)
 
     try:
         check_class(query := parse_query(result.query, context), H)

@@ -110,5 +110,5 @@ def search_again(result: Result, no: No, crew: Crew) -> Result:
 
 def search_families_again(result: Result, crew: Crew) -> Result:
     again, query = Result(result.query), parse_query(result.query, context_of(result))
-    Search(again, Problem(query, 0, result.seed), crew).families(Grammar(**result.scope["grammar"]))
+    Search(again, Problem(query, 0, result.seed), crew).families(Grammar.saved(result.scope["grammar"]))
     return again
