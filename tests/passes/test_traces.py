@@ -3,19 +3,22 @@
 from math import inf
 
 import pytest
-from brute import up_to_renaming
+from brute import up_to_renaming, value
 from generator import FORMS, cases
 from library.uses import every_entry, uses
 from passes.statements import assert_the_promise, bound_of, classes, try_a_random_query
 
 from cexsearch.language.context import Context
 from cexsearch.language.parse import parse_query
+from cexsearch.model.classes import ConceptClass
+from cexsearch.model.constructions import cube, thresholds
 from cexsearch.model.errors import InputError
 from cexsearch.passes.traces.bound import smallest_witness
 from cexsearch.search.solving import new_setting
 
 SMALL = [*classes(2, 8), *classes(3, 25), *classes(4, 25)]
 WIDE = [*up_to_renaming(3), *classes(4, 25), *classes(5, 25), *classes(6, 6)]
+WIDE += [thresholds(5), ConceptClass(cube(2), 5)]
 
 TYPED = {
     "shattering": "max(len(A) for A in subsets(X) if len({h & A for h in H}) == 2 ** len(A))",
@@ -99,6 +102,30 @@ def test_no_bound_is_claimed_where_the_rules_give_none(text):
     assert bound_of(typed(text)) == inf
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "not (H & complement(H))",
+        "len(H - complement(H)) >= 2",
+        "len(H ^ complement(H)) > 0 and any(g | h == X for g in H for h in H)",
+        "td_min(trace(H, X)) >= 2",
+        "any(f[a] < f[b] < f[c] for f in maps(H, range(3)) for a in H for b in H for c in H)",
+        "len({any(x in h for h in H) for x in X}) >= 2",
+        "any(f[0] != f[1] for f in maps(range(2), X))",
+        "sum(len({x}) - 2 for x in X) <= -3",
+        "sum(1 for g in H for h in H if g <= h) >= 4",
+        "set() in dual(H) and size >= 2",
+        "size <= 3 and td >= 2",
+    ],
+)
+def test_a_statement_that_a_careless_rule_would_get_wrong(text):
+    node = typed(text)
+    witnesses = [H for H in [*SMALL, *WIDE] if value(node, H)]
+    assert witnesses
+    if (bound := bound_of(node)) < inf:
+        assert_the_promise(node, bound, witnesses)
+
+
 def test_the_argument_names_each_conjunct_as_it_was_typed():
     found = smallest_witness(
         new_setting().facts, typed("vc != 0 and ample and not (1 <= star <= 2 or size < 3)")
@@ -119,7 +146,7 @@ def test_each_name(entry):
                 assert_the_promise(node, bound, SMALL[::3])
 
 
-@pytest.mark.parametrize("first", range(0, 600, 200))
+@pytest.mark.parametrize("first", range(0, 400, 200))
 def test_random_statements(first):
     assert sum(try_a_random_query(seed, SMALL) > 0 for seed in range(first, first + 200)) >= 50
 

@@ -23,8 +23,6 @@ from cexsearch.passes.spans import repeats
 from cexsearch.passes.traces.links import CUT, Around, any_class
 from cexsearch.passes.traces.rules import Rules
 
-#: The most times that a rule is applied in one argument.
-MAX_STEPS = 30_000
 #: With more concepts than this, one point for each column is too many to be of use.
 MAX_ROWS = 32
 
@@ -53,10 +51,7 @@ def smallest_witness(facts: Facts, query: Node) -> Bound:
         )
     bounds = []
     for branch in _split(Part(query), Or):
-        try:
-            bounds.append(min(_arguments(facts, _split(branch, And)), key=lambda bound: bound.points))
-        except (Undecided, RecursionError):
-            return Bound(inf, "the query is too long, or its recursion too deep, to be looked through")
+        bounds.append(min(_arguments(facts, _split(branch, And)), key=lambda bound: bound.points))
         if bounds[-1].points == inf:
             return bounds[-1]
     trusted = frozenset(facts.trusted).union(*(bound.trusted for bound in bounds))
@@ -137,9 +132,12 @@ def _by_a_trace(
     facts: Facts, parts: list[Part], simple: list[Node], at: Around, first: int, why: str
 ) -> Bound:
     """`first` points are kept in any case, and `why` says what for."""
-    rules, needs = Rules(facts, MAX_STEPS), []
+    rules, needs = Rules(facts), []
     for part, statement in zip(parts, simple, strict=True):
-        needs.append(rules.need(statement, True, at))
+        try:
+            needs.append(rules.need(statement, True, at))
+        except Undecided as why:
+            return Bound(inf, f"{part} {why}")
         if needs[-1] == inf:
             return Bound(inf, f"{part} is not known to survive in a trace on a bounded number of points")
     kept = [f"{points_text(first)} {why}"] if first else []

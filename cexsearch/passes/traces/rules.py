@@ -10,14 +10,18 @@ from cexsearch.passes.facts import Facts
 from cexsearch.passes.traces import numbers, sets, statements
 from cexsearch.passes.traces.links import Around, Link
 
+#: The most times that a rule is applied in one argument, and the most calls inside one another that it follows.
+MAX_STEPS, MAX_DEPTH = 30_000, 24
+
 
 class Rules:
-    def __init__(self, facts: Facts, steps: int) -> None:
-        self.facts, self._steps = facts, steps
+    def __init__(self, facts: Facts) -> None:
+        self.facts, self._steps = facts, MAX_STEPS
         #: The points below this are kept, since the query names one of them.
         self.named = 0
         #: A sentence for each declared fact that gave a smaller need than the text did.
         self.trusted: set[str] = set()
+        self._depth = 0
         self._needs: dict[Hashable, Any] = {}
         self._met_again: set[Hashable] = set()
 
@@ -47,9 +51,14 @@ class Rules:
         if claim in self._needs:
             self._met_again.add(claim)
             return self._needs[claim]
+        if self._depth >= MAX_DEPTH:
+            return inf
         before = dict(self._needs)
         self._needs[claim] = 0
-        if (need := work()) > 0 and claim in self._met_again:
+        self._depth += 1
+        need = work()
+        self._depth -= 1
+        if need > 0 and claim in self._met_again:
             self._needs, need = before, inf
         self._needs[claim] = need
         return need
@@ -57,4 +66,4 @@ class Rules:
     def _step(self) -> None:
         self._steps -= 1
         if self._steps < 0:
-            raise Undecided("the query is too long to be looked through for one")
+            raise Undecided("is too long to be looked through")
