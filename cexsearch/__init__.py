@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from cexsearch.api.questions import find as find
     from cexsearch.api.questions import refute as refute
     from cexsearch.api.saved import verify as verify
+    from cexsearch.api.theorems import to_lean as to_lean
     from cexsearch.batch.comparing import compare as compare
     from cexsearch.batch.tabulating import table as table
     from cexsearch.model.classes import ConceptClass as ConceptClass
@@ -32,6 +33,7 @@ _HOMES = {
     "api.encoding": ("encode",),
     "api.names": ("predicate",),
     "api.saved": ("verify",),
+    "api.theorems": ("to_lean",),
     "batch.run": ("run",),
     "batch.report": ("report",),
     "batch.comparing": ("compare",),

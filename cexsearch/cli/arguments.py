@@ -125,7 +125,7 @@ def parser() -> ArgumentParser:
     sub = command(
         "convert",
         "converting:convert",
-        "write a class to a file, or as a LaTeX table, or draw it",
+        "write a class to a file or as a LaTeX table, draw it, or state a result in Lean",
         "class",
         "kind",
     )
