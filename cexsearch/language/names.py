@@ -1,7 +1,6 @@
 """What a name stands for: the user's own meaning, a built-in function, or an entry of the library."""
 
 import ast
-import difflib
 
 from cexsearch.language import entries, functions, kinds, labels, measures
 from cexsearch.language.aggregates import AGGREGATES
@@ -105,6 +104,8 @@ def _own_class(reader: Reader, name: str, place: Place) -> Node:
 
 
 def _unknown(reader: Reader, name: str, place: Place) -> InputError:
+    import difflib
+
     context = reader.reading.context
     built_in = [*FIXED_NAMES, *FUNCTIONS, *AGGREGATES, *entries.names(context.kind), *entries.operators()]
     built_in += entries.word_names()

@@ -1,15 +1,18 @@
 """Which code this is. A version number does not say, as it stays the same between releases."""
 
 import hashlib
+import os
 from functools import cache
-from pathlib import Path
 
 
 @cache
 def code_digest() -> str:
     """A hash of every source file of the package."""
-    home = Path(__file__).parent.parent
+    home = os.path.dirname(os.path.dirname(__file__))
     digest = hashlib.sha256()
-    for file in sorted(home.rglob("*.py")):
-        digest.update(file.relative_to(home).as_posix().encode() + b"\0" + file.read_bytes() + b"\0")
+    for folder, inner, files in os.walk(home):
+        inner[:] = sorted(name for name in inner if name != "__pycache__")
+        for path in sorted(f"{folder}/{name}" for name in files if name.endswith(".py")):
+            with open(path, "rb", buffering=0) as file:
+                digest.update(path.removeprefix(home).encode() + b"\0" + file.read() + b"\0")
     return digest.hexdigest()[:16]

@@ -9,8 +9,7 @@ import mmap
 import os
 import resource
 import sys
-import traceback
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Sequence
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any
@@ -45,6 +44,8 @@ def _run(pipe: Connection, task: Callable[[], Any]) -> tuple[str, Any]:
     except Exception:
         if _memory_is_short():  # libraries say so in many ways, such as by failing to load
             return "error", Undecided("a worker ran out of memory")
+        import traceback
+
         return "error", InternalError(traceback.format_exc())
     return "done", value
 
@@ -57,13 +58,14 @@ def _memory_is_short() -> bool:
     return False
 
 
-def main() -> None:
-    pipe = caller.pipe = Connection(int(sys.argv[1]))
-    die_with_parent(int(sys.argv[2]))
+def serve(tasks: int, lifeline: int, preload: Sequence[str]) -> None:
+    """The first two are file descriptors."""
+    pipe = caller.pipe = Connection(tasks)
+    die_with_parent(lifeline)
     _limit_memory()
     sys.setrecursionlimit(20_000)
     gc.set_threshold(50_000, 5, 5)  # encoders make many objects, and few cycles
-    for module in sys.argv[3:]:
+    for module in preload:
         with suppress(Exception):  # the task that needs it reports the failure
             importlib.import_module(module)
     while True:
@@ -71,4 +73,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    serve(int(sys.argv[1]), int(sys.argv[2]), sys.argv[3:])

@@ -4,9 +4,15 @@ import atexit
 import os
 import signal
 import socket
-import subprocess
-import sys
 from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from cexsearch.workers.processes import Forked, spawned
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+    from subprocess import Popen
 
 _idle: list["Worker"] = []
 #: Held here, so that the garbage collector never closes a worker's pipes before its owner has stopped it.
@@ -14,38 +20,26 @@ _alive: set["Worker"] = set()
 
 
 class Worker:
-    def __init__(self, *preload: str) -> None:
-        """It has a session of its own, so that Ctrl-C reaches the parent alone."""
-        ours, theirs = socket.socketpair()
+    def __init__(self, *preload: str, forks: bool = False) -> None:
+        """Only a process that has just started, and is ours alone, may have it be a fork."""
+        self._socket, theirs = socket.socketpair()
         lifeline, held = os.pipe()
+        self.process: Forked | Popen[bytes]
         self._lifeline = open(held, "wb", buffering=0)  # noqa: SIM115
-        home = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
-        settings = {
-            "PYTHONPATH": os.pathsep.join([*filter(None, sys.path), home]),
-            "OPENBLAS_NUM_THREADS": "1",
-        }
         with theirs, open(lifeline, "rb"):
-            self.process = subprocess.Popen(
-                [
-                    sys.executable,
-                    "-P",
-                    "-m",
-                    "cexsearch.workers.main",
-                    str(theirs.fileno()),
-                    str(lifeline),
-                    *preload,
-                ],
-                pass_fds=(theirs.fileno(), lifeline),
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.PIPE,
-                env=os.environ | settings,
-                start_new_session=True,
-            )
+            if forks:
+                self.process = Forked(
+                    theirs.fileno(), lifeline, preload, closing=(self._socket.fileno(), held)
+                )
+            else:
+                self.process = spawned(theirs.fileno(), lifeline, preload)
+        _alive.add(self)
+
+    @cached_property
+    def pipe(self) -> "Connection":
         from multiprocessing.connection import Connection  # while the process starts
 
-        self.pipe = Connection(ours.detach())
-        _alive.add(self)
+        return Connection(self._socket.detach())
 
     def kill(self) -> str:
         """End the process, and say what ended it, for when that was not us."""
@@ -60,7 +54,7 @@ class Worker:
         last = words.decode(errors="replace").strip().rpartition("\n")[2].strip()
         if "bad_alloc" in last or "MemoryError" in last or "memory" in last.lower():
             return "a worker ran out of memory"
-        code = self.process.returncode
+        code = self.process.poll() or 0
         cause = f"signal {signal.Signals(-code).name}" if code < 0 else f"exit status {code}"
         hint = last or ("perhaps the system ran out of memory" if code == -signal.SIGKILL else "")
         return f"a worker crashed with {cause}" + (f" ({hint})" if hint else "")
