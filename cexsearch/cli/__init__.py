@@ -1,12 +1,13 @@
 """The command line. docs/commands.md describes it."""
 
+import atexit
 import gc
 import io
+import os
 import signal
 import sys
 from collections.abc import Sequence
 
-from cexsearch.cli.arguments import parse
 from cexsearch.cli.status import BAD_INPUT, INTERNAL, INTERRUPTED, UNKNOWN
 from cexsearch.cli.streams import give_up, note
 from cexsearch.model.errors import InputError, InternalError, Undecided
@@ -33,15 +34,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
+        if argv is None:
+            _start_up(sys.argv[1:])
+        from cexsearch.cli.arguments import parse
+
         args = parse(sys.argv[1:] if argv is None else argv)
         require_unix()
-        if argv is None:
-            gc.set_threshold(50_000, 5, 5)  # a large class is many objects, and no cycles
-            _stop_as_on_ctrl_c()
-        if args.command in PRELOAD and argv is None:
-            from cexsearch.workers import pool
-
-            pool.release(pool.Worker(*PRELOAD[args.command]))
         from importlib import import_module
 
         module, function = args.handler.split(":")
@@ -65,6 +63,18 @@ def main(argv: Sequence[str] | None = None) -> int:
 
         return _fail(f"internal error: {traceback.format_exc()}", INTERNAL)
     return status
+
+
+def _start_up(words: Sequence[str]) -> None:
+    """For a process that is the command's alone."""
+    gc.set_threshold(50_000, 5, 5)  # a large class is many objects, and no cycles
+    atexit.register(gc.freeze)  # so that Python does not look for cycles among them as it ends
+    if os.name == "posix":
+        if words and words[0] in PRELOAD:
+            from cexsearch.workers import pool
+
+            pool.release(pool.Worker(*PRELOAD[words[0]], forks=True))
+        _stop_as_on_ctrl_c()
 
 
 def _stop_as_on_ctrl_c() -> None:
