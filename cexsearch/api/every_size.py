@@ -62,7 +62,8 @@ def conclude(result: Result, query: Node, planned: Bound | None, crew: Crew) -> 
     elif planned:
         result.status = "unknown"
         raise Undecided(
-            f"a smallest witness may have up to {planned.points:,} points, which is past the limits of a search"
+            f"a smallest witness may have up to {planned.points:,} points, more than a search can take"
+            " (a conjunct `size <= m` lets it take more)"
         )
 
 

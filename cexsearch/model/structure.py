@@ -49,11 +49,13 @@ def structure_of(H: object) -> dict[str, Any]:
 def _structure(H: FiniteClass) -> dict[str, Any]:
     found: dict[str, Any] = {}
     with suppress(Undecided):
-        renamings = plain_group(cells := cells_of(H, False), Budget(STEPS))
-        found["renamings"] = _described(H, cells, renamings)
-        liked = [on_cells(images, 2) if cells.width == 1 else images for images in renamings.generators]
+        plain, budget = cells_of(H, False), Budget(STEPS)
+        renamings = plain_group(plain, budget)
+        found["renamings"] = _described(H, plain, renamings)
         cells = cells_of(H, True)
-        found["with_flips"] = _described(H, cells, plain_group(cells, Budget(STEPS), liked))
+        if (STEPS - budget.left) / plain.bulk * cells.bulk < STEPS:  # as many rounds again, with more cells
+            liked = [on_cells(images, cells.width // plain.width) for images in renamings.generators]
+            found["with_flips"] = _described(H, cells, plain_group(cells, Budget(STEPS), liked))
     with suppress(Undecided):
         found |= _as_a_product(H, Budget(STEPS))
     return found
