@@ -29,11 +29,23 @@ MAX_BYTES, MAX_NAME_BYTES = 5_000_000, 200
 #: Every question without loops fits in a universe on this many points.
 ALWAYS_FITS = 14
 
-GRAMMAR = [option.name for option in fields(Grammar)]
+GRAMMAR = [option.name for option in fields(Grammar) if option.name != "sketch"]
 #: What each key of a question holds. `object` is checked by whatever uses it.
 KEYS: dict[str, type] = {
     **dict.fromkeys(
-        ("name", "description", "find", "refute", "minimize", "maximize", "group", "start", "expect"), str
+        (
+            "name",
+            "description",
+            "find",
+            "refute",
+            "minimize",
+            "maximize",
+            "group",
+            "start",
+            "sketch",
+            "expect",
+        ),
+        str,
     ),
     **dict.fromkeys(("infinite", "partial", "proof", "keep_proofs"), bool),
     **dict.fromkeys(("define", "params", "grammar", "sweep"), dict),
@@ -48,14 +60,35 @@ SECTIONS: dict[str, type] = {
     "defaults": dict,
     "question": list,
 }
+_OF_FINITE_SEARCHES = (
+    "points",
+    "labels",
+    "partial",
+    "minimize",
+    "maximize",
+    "group",
+    "start",
+    "expect_value",
+)
 #: A question's own key, and the defaults that it sets aside.
 OVERRIDES = {
-    "infinite": ("points", "labels", "partial", "minimize", "maximize", "group", "start", "expect_value"),
-    **dict.fromkeys(("points", "labels", "partial"), ("infinite",)),
-    "minimize": ("maximize", "infinite"),
-    "maximize": ("minimize", "infinite"),
+    **dict.fromkeys(("infinite", "sketch"), _OF_FINITE_SEARCHES),
+    **dict.fromkeys(("points", "labels", "partial"), ("infinite", "sketch")),
+    "minimize": ("maximize", "infinite", "sketch"),
+    "maximize": ("minimize", "infinite", "sketch"),
 }
-PASSED_ON = ("infinite", "minimize", "maximize", "proof", "timeout", "seed", "group", "start", "use")
+PASSED_ON = (
+    "infinite",
+    "sketch",
+    "minimize",
+    "maximize",
+    "proof",
+    "timeout",
+    "seed",
+    "group",
+    "start",
+    "use",
+)
 KINDS = {str: "text in quotes", bool: "true or false", dict: "a table", list: "written [[question]]"}
 
 
@@ -203,10 +236,12 @@ class Table:
 
 
 def words_used(query: str, keys: dict[str, Any], folder: Path) -> tuple[set[str], set[str]]:
-    """The words of a query, its objective and the definitions that they lead to; and the names that are defined."""
+    """The words of a query, its objective, its sketch and the definitions that they lead to; and the defined names."""
     filed = Names(None, None, folder, keys["use"]).context.definitions if keys.get("use") else {}
     define = {name: each.text for name, each in filed.items() if isinstance(each, Written)} | keys["define"]
-    texts = [str(text) for text in (query, keys.get("minimize"), keys.get("maximize")) if text]
+    texts = [
+        str(text) for text in (query, keys.get("minimize"), keys.get("maximize"), keys.get("sketch")) if text
+    ]
     used: set[str] = set()
     while texts:
         new = set(re.findall(r"[^\W\d]\w*", texts.pop())) - used

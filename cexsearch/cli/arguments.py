@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 import cexsearch
 
-#: The fields of `Grammar`, each a flag. They are spelt out so that `--help` imports nothing.
+#: The numbers of `Grammar`, each a flag. They are spelt out so that `--help` imports nothing.
 GRAMMAR = {
     "atoms": "the most atoms in a formula (4)",
     "constant": "the largest constant (2)",
@@ -13,6 +13,8 @@ GRAMMAR = {
     "coefficient": "the largest k in k*a (2)",
     "modulus": "the largest modulus (2)",
     "parameters": "the number of parameters (1)",
+    "guards": "the most atoms in a guard on the parameters (1)",
+    "concepts": "the most finite concepts beside the family (2)",
 }
 
 
@@ -195,6 +197,11 @@ def _search_flags(sub: ArgumentParser) -> None:
     grammar = sub.add_argument_group("the grammar of infinite classes")
     for name, purpose in GRAMMAR.items():
         grammar.add_argument(f"--{name}", type=int, metavar="N", help=purpose)
+    grammar.add_argument(
+        "--sketch",
+        metavar="FAMILY",
+        help="search the families that fill each `...` of this one; implies --infinite",
+    )
 
 
 def _objective_flags(sub: ArgumentParser) -> None:

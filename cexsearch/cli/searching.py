@@ -19,6 +19,7 @@ from cexsearch.solve.answers import read_model
 
 PASSED_ON = (
     "infinite",
+    "sketch",
     "minimize",
     "maximize",
     "proof",

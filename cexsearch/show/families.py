@@ -6,8 +6,7 @@ from contextlib import suppress
 from cexsearch.infinite.check.automata import BUDGET, Logic
 from cexsearch.infinite.text import Member
 from cexsearch.model.errors import Undecided
-from cexsearch.model.family import Family
-from cexsearch.model.family_sets import LISTED
+from cexsearch.model.family import LISTED, Family
 from cexsearch.model.formulas import atom, both, holds
 
 IN, OUT = "#", "."
@@ -17,7 +16,8 @@ TRIES = 60
 
 
 def picture(family: Family) -> str:
-    """On N, a row for each concept. On N², a grid for each, with x to the right and y upwards."""
+    """On N, a row for each concept. On N², a grid for each, with x to the right and y upwards. On Z the points
+    around 0 are shown. With more coordinates each concept is written out."""
     wanted = 6 if family.dimension == 1 else 4
     each = max(2, -(-wanted // len(family.parts)))
     concepts: dict[str, Member] = {}
@@ -29,7 +29,7 @@ def picture(family: Family) -> str:
                 more = True
                 break
             concepts.setdefault(str(concept), concept)
-    lines = (_rows if family.dimension == 1 else _grids)(list(concepts.values()))
+    lines = {1: _rows, 2: _grids}.get(family.dimension, _texts)(family, list(concepts.values()))
     if more:
         lines.append("...")
     return "\n".join(line.rstrip() for line in lines)
@@ -53,22 +53,36 @@ def _label(concept: Member) -> str:
     return ", ".join(f"{name}={value}" for name, value in pairs if name != LISTED)
 
 
-def _rows(concepts: list[Member]) -> list[str]:
+def _axis(length: int, signed: bool) -> range:
+    start = -(length // 2) if signed else 0
+    return range(start, start + length)
+
+
+def _cell(concept: Member, *point: int) -> str:
+    codes = zip(concept.family.coordinates, concept.family.locate(point), strict=True)
+    return IN if holds(concept.formula, dict(codes)) else OUT
+
+
+def _texts(family: Family, concepts: list[Member]) -> list[str]:
     width = max((len(_label(c)) for c in concepts), default=0)
-    lines = [" " * width + "".join(f"{x:3}" for x in range(COLUMNS))]
+    return [f"{_label(c):{width}}   {c}" for c in concepts]
+
+
+def _rows(family: Family, concepts: list[Member]) -> list[str]:
+    width, xs = max((len(_label(c)) for c in concepts), default=0), _axis(COLUMNS, family.signed[0])
+    lines = [" " * width + "".join(f"{x:3}" for x in xs)]
     for c in concepts:
-        cells = "".join(f"{IN if holds(c.formula, {'.x': x}) else OUT:>3}" for x in range(COLUMNS))
+        cells = "".join(f"{_cell(c, x):>3}" for x in xs)
         lines.append(f"{_label(c):{width}}{cells}   {c}")
     return lines
 
 
-def _grids(concepts: list[Member]) -> list[str]:
-    panels = [["", *map(str, reversed(range(SIDE))), ""]]
+def _grids(family: Family, concepts: list[Member]) -> list[str]:
+    xs, ys = (_axis(SIDE, signed) for signed in family.signed)
+    width = len(str(xs[0]))
+    panels = [["", *map(str, reversed(ys)), ""]]
     for c in concepts:
-        rows = [
-            " ".join(IN if holds(c.formula, {".x": x, ".y": y}) else OUT for x in range(SIDE))
-            for y in reversed(range(SIDE))
-        ]
-        panels.append([_label(c), *rows, " ".join(map(str, range(SIDE)))])
+        rows = [" ".join(f"{_cell(c, x, y):>{width}}" for x in xs) for y in reversed(ys)]
+        panels.append([_label(c), *rows, " ".join(f"{x:{width}}" for x in xs)])
     padded = [[line.ljust(max(map(len, panel))) for line in panel] for panel in panels]
     return ["   ".join(row) for row in zip(*padded, strict=True)]

@@ -14,7 +14,7 @@ from cexsearch.language.operators.calls import Call
 from cexsearch.language.tree import FALLS, RISES, H, number
 from cexsearch.language.types import BOOL, NUMBER
 from cexsearch.model.constructions import CONSTRUCTIONS
-from cexsearch.model.family import FAMILY_NAMES, NAMED_FAMILIES
+from cexsearch.model.family import DECIDED_NAMES, NAMED_FAMILIES
 from cexsearch.model.words import BINARY, Kind, kind_of
 from cexsearch.passes.facts import Facts
 from cexsearch.passes.flips import survives_flips
@@ -150,7 +150,7 @@ def _invariances(name: Name, facts: Facts) -> Row:
     return {
         "flips": call.is_closed and survives_flips(facts, call),
         "subclasses": trend(facts, call, scope) in (STILL, FALLS if entry.type == BOOL else RISES),
-        "families": entry.name in FAMILY_NAMES,
+        "families": entry.name in DECIDED_NAMES,
     }
 
 

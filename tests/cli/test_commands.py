@@ -101,7 +101,8 @@ def test_properties_can_be_searched(command):
 
 
 def test_the_grammar_flags_are_its_fields():
-    assert {name: int(text[-2]) for name, text in GRAMMAR.items()} == dataclasses.asdict(cex.Grammar())
+    defaults = {name: int(text[-2]) for name, text in GRAMMAR.items()}
+    assert defaults | {"sketch": None} == dataclasses.asdict(cex.Grammar())
 
 
 def test_options_may_stand_between_the_other_words(command, tmp_path):
