@@ -129,7 +129,10 @@ def _entry(reader: Reader, name: str, trees: list[ast.expr], at: Site) -> Node:
     takes_classes = sum(
         accepted.type == COLLECTION or accepted.type.holds_words for accepted in longest.accepts
     )
-    if args and len(args) <= takes_sets and args[0].type == POINTS:
+    # A set of tuples is a class of words, unless points are wanted: those of an infinite class can be tuples.
+    if 0 < len(args) <= takes_sets and (
+        args[0].type == POINTS or (not takes_classes and beyond_finite(args[0], POINTS).type == POINTS)
+    ):
         cls = at.current
     else:
         cls, args = subject_of(args, takes_classes, at)
