@@ -156,8 +156,10 @@ class Result(Displayed):
             result.params = {
                 k: class_from_json(v, kind) if isinstance(v, dict) else v for k, v in result.params.items()
             }
-            result.choices = {
-                name: class_from_json(item, kind) if isinstance(item, dict) and item else item
+            result.choices = {  # a concept of a family stays as it was saved
+                name: class_from_json(item, kind)
+                if isinstance(item, dict) and item.keys() & {"points", "family"}
+                else item
                 for name, item in result.choices.items()
             }
             if goal := data.get("objective"):
