@@ -60,6 +60,14 @@ class Grammar:
         return Grammar(**{"guards": 0, "concepts": 0, **options})
 
     @property
+    def stated(self) -> dict[str, Any]:
+        """Its options, for a fingerprint. Those that a saved result may lack are left out at their defaults."""
+        optional = {
+            each.name: each.default for each in fields(self) if each.name in ("guards", "concepts", "sketch")
+        }
+        return {name: value for name, value in vars(self).items() if (name, value) not in optional.items()}
+
+    @property
     def names(self) -> tuple[str, ...]:
         return ("a", "b")[: self.parameters]
 

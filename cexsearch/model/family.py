@@ -97,12 +97,6 @@ class Family:
         family.text, family.parts, family.signed, family.named = text, tuple(parts), tuple(signed), named
         return family
 
-    @classmethod
-    def from_ast(cls, node: Any, line: str, params: Mapping[str, int | Fraction]) -> Family:
-        import ast
-
-        return cls(ast.unparse(node), params)
-
     @property
     def dimension(self) -> int:
         return len(self.signed)

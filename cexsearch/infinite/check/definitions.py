@@ -195,7 +195,7 @@ class Asking:
             if size == SUSPICIOUS and self._is_endless(
                 levels.level(self.lowering.number(found.node, self.env))
             ):
-                words = "progressions of any length will do, and a short example is"
+                words = f"{_ENDLESS}; already {size} is reached at"
                 return self._finding(INFINITE, words, choices) if choices else Finding(INFINITE, _ENDLESS)
         else:
             raise Undecided(_NO_END.format(best.value if best else 0))

@@ -85,8 +85,7 @@ class FamilyReader(Reader):
         )
 
     def _is_built_in(self, name: str) -> bool:
-        context = self.reading.context
-        return not any(name in names for names in (self.scope, context.params, context.definitions))
+        return not self.is_taken(name)
 
     def _listed(self, trees: list[ast.expr]) -> Node:
         members = [self.read(tree) for tree in trees]

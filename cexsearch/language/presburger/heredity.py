@@ -33,6 +33,8 @@ class Role(Enum):
     CUT = auto()
     #: A member of B.
     KEPT = auto()
+    #: A subset of B, which is the same subset of A.
+    PART = auto()
     ORDER = auto()
     MAP = auto()
 
@@ -77,14 +79,16 @@ class _Cutting:
             shows = Equal(sets.Intersection(variable, over.window), over.pattern)
             return self._exists(Exists(And(shows, rest), Loop(variable, over.cls, TRUE)), forward, roles)
         inner = {id: role for id, role in roles.items() if id != variable.id}
-        if self._is_cut(over, roles):
+        if _is_kept_list(over, roles):
+            inner[variable.id] = Role.KEPT
+        elif self._is_cut(over, roles):
             if forward:  # the member that was chosen may be gone
                 return None
             inner[variable.id] = Role.KEPT
         elif isinstance(over, Subsets) and self._is_cut(over.part, roles):
             if over.size is not None and (forward or not self._is_unmoved(over.size, roles)):
                 return None
-            inner[variable.id] = Role.CUT
+            inner[variable.id] = Role.CUT if forward else Role.PART
         elif isinstance(over, Orders) and self._is_cut(over.keys, roles):
             inner[variable.id] = Role.ORDER
         elif isinstance(over, Maps) and self._is_cut(over.keys, roles):
@@ -93,6 +97,8 @@ class _Cutting:
             inner[variable.id] = Role.MAP
         elif not self._is_unmoved(over, roles):
             return None
+        elif isinstance(over, Subsets) and _is_kept_list(over.part, roles):
+            inner[variable.id] = Role.PART
         elif not forward and In(variable, self.A) in conjuncts(rest):
             inner[variable.id] = Role.KEPT
         return Exists(self.statement(rest, forward, inner), Loop(variable, over, TRUE))
@@ -107,7 +113,9 @@ class _Cutting:
                 and _has(part.key, Role.KEPT, roles)
             )
 
-        if all(roles.get(id, Role.KEPT) == Role.KEPT for id in node.free) or applies(node, Role.MAP):
+        if all(roles.get(id, Role.KEPT) in (Role.KEPT, Role.PART) for id in node.free) or applies(
+            node, Role.MAP
+        ):
             return True
         match node:
             case Var():
@@ -203,6 +211,9 @@ def _has(node: Node, role: Role, roles: Roles) -> bool:
 
 
 def _is_kept_list(node: Node, roles: Roles) -> bool:
+    """Whether it is a subset of B that the cut leaves alone."""
+    if _has(node, Role.PART, roles):
+        return True
     return isinstance(node, Listed) and all(_has(item, Role.KEPT, roles) for item in node.args)
 
 

@@ -136,7 +136,7 @@ def _split(node: Node, place: Place) -> Node:
             is_endless = Or(*(Equal(split(each), number(math.inf)) for each in below))
             return If(is_endless, number(math.inf), _asked(node))
         if is_fixed:
-            _try_out(Question(node))
+            _try_out(Question(node.with_args((H, *fixed))))
             return node.with_args((family, *fixed))
     if isinstance(node, Comparison):
         for position, (side, other) in enumerate((node.args, node.args[::-1])):
