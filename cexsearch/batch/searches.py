@@ -42,7 +42,7 @@ class Search:
     def fingerprint(self) -> str:
         """Stands for what is asked, and not for how or for how long it is searched."""
         q = self.question
-        grammar = vars(q.grammar) if q.open_ended or not q.counts else None
+        grammar = q.grammar.stated if q.open_ended or not q.counts else None
         asked = [q.blank().digest, q.counts, q.open_ended, q.objective and q.objective[:2], grammar]
         return digest(asked)
 
@@ -68,6 +68,9 @@ class Search:
         return result.extra != before
 
     def is_about(self, result: Result) -> bool:
+        searched = result.scope.get("grammar")
+        if searched is not None and not result.witness and searched != vars(self.question.grammar):
+            return False  # a `none` among fewer families says less
         return (
             result.extra.get("fingerprint") == self.fingerprint
             and result.digest == self.question.blank().digest

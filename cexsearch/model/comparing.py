@@ -30,13 +30,21 @@ def is_only_a_witness(result: Result) -> bool:
     return bool(result.witness) and not (result.none_on or result.objective or _atoms(result))
 
 
+def _has_the_grammar(new: Result, old: Result) -> bool:
+    """A result that names no `guards` or `concepts` searched none, so any number of them takes in its families."""
+    wide, narrow = (result.scope.get("grammar") or {} for result in (new, old))
+    if not (isinstance(wide, dict) and isinstance(narrow, dict)):
+        return False
+    return bool(wide.items() >= narrow.items() and wide.get("sketch") == narrow.get("sketch"))
+
+
 def covers(new: Result, old: Result) -> bool:
     """Whether `new` says all that `old` does."""
     if (new.digest, new.assumptions) != (old.digest, old.assumptions):
         return False
     if not set(old.none_on) <= set(new.none_on) or old.every_size > new.every_size:
         return False
-    if _atoms(old) and (new.scope.get("grammar") != old.scope.get("grammar") or _atoms(new) < _atoms(old)):
+    if _atoms(old) and (not _has_the_grammar(new, old) or _atoms(new) < _atoms(old)):
         return False
     if (old.refutations and not new.refutations) or (old.proof_folder and not new.proof_folder):
         return False
