@@ -81,7 +81,10 @@ def witness_of(result: Result) -> ConceptClass:
 
 def export(result: Result) -> Export:
     document = Document(witness_of(result), context_of(result), result.solved)
-    document.add("query", "witness_satisfies_query", result.query)
+    try:
+        document.add("query", "witness_satisfies_query", result.query)
+    except RecursionError:
+        raise Unstatable("a query that is so long, or nested so deeply") from None
     if (goal := result.objective) and goal.expression:
         try:
             number = (
@@ -90,7 +93,10 @@ def export(result: Result) -> Export:
             document.add("objective", "witness_reaches_objective", f"{number} == {goal.value}")
         except (Unstatable, Unproved) as error:
             document.remarks.append(f"The value of the objective is left out: {error}.")
-    return document.finished(f"A witness for: {result.query}")
+    numbers = [
+        f"{name} = {value}" for name, value in result.params.items() if not isinstance(value, ConceptClass)
+    ]
+    return document.finished(", with ".join([f"A witness for: {result.query}", *numbers]))
 
 
 class Document:
@@ -123,7 +129,7 @@ class Document:
         parts = _needed(
             [[*_blocks("vocabulary.lean")], self._definitions.texts, statements, proof, self._theorems]
         )
-        is_compiled = any(block.endswith(BY_COMPILER) for block in parts[3])
+        is_compiled = any(BY_COMPILER in block for block in parts[3])
         remarks = [*self.remarks, WITH_COMPILER] if is_compiled else self.remarks
         about = [title, "", GUIDE, *remarks]
         blocks = [comment("\n".join(about if is_compiled else [*about, KERNEL_ALONE])), OPTIONS]

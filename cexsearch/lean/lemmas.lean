@@ -305,10 +305,20 @@ theorem sorted_setOf (l : List Points) :
   | nil => simp [setOf]
   | cons a l ih => exact ⟨(step a _ ih.1).1, fun g mem => ((step a _ ih.1).2 g mem).elim (by simp_all) (.tail _ <| ih.2 g ·)⟩
 
-/-- It is enough that each set of `d + 1` points misses a pattern. -/
-theorem vc_le {H : Class} {d : Nat}
-    (h : ∀ T ∈ combinations (members H.X) (d + 1), showsAll H T (select (fun _ => true) (members H)) = false) :
-    vc H ≤ d := by
+/-- Each set of `d + 1` points, of which `x` is the first, misses a pattern. -/
+noncomputable def missesFrom (H : Class) (d x : Nat) : Bool :=
+  (combinations ((members H.X).filter (x < ·)) d).all fun T => !showsAll H (x :: T) (select (fun _ => true) (members H))
+
+theorem misses_of {H : Class} {d : Nat} (h : ∀ x ∈ H.X, missesFrom H d x) {T : List Nat}
+    (inside : T.Sublist (members H.X)) (size : T.length = d + 1) :
+    showsAll H T (select (fun _ => true) (members H)) = false := by
+  obtain ⟨x, T, rfl⟩ := List.exists_cons_of_length_eq_add_one size
+  have later := (List.pairwise_cons.mp ((List.pairwise_lt_range.sublist List.filter_sublist).sublist inside)).1
+  have part := ((List.sublist_cons_self x T).trans inside).filter (x < ·)
+  rw [List.filter_eq_self.mpr (by simpa using later)] at part
+  simpa using List.all_eq_true.mp (h x (inside.subset (.head _))) T (Nat.succ.inj size ▸ mem_combinations part)
+
+theorem vc_le {H : Class} {d : Nat} (h : ∀ x ∈ H.X, missesFrom H d x) : vc H ≤ d := by
   refine greatest_le (every_each.mpr fun A mem => every_if.mpr fun shattered => every_one.mpr ?_) (.inl d.zero_le)
   obtain ⟨T, inside, size, has⟩ := listed_of_subset mem
   obtain ⟨sorted, traces⟩ := sorted_setOf [h ∩ A | h ∈ H]
@@ -320,7 +330,7 @@ theorem vc_le {H : Class} {d : Nat}
     grind)).2 (size ▸ shattered)
   refine Nat.le_of_not_lt fun large => ?_
   have part := (T.take_sublist (d + 1)).trans inside
-  have misses := h (T.take (d + 1)) (by simpa [show min (d + 1) T.length = d + 1 by omega] using mem_combinations part)
+  have misses := misses_of h part (List.length_take_of_le (by omega))
   refine absurd (showsAll_of ((List.nodup_range.sublist List.filter_sublist).sublist part) fun f => ?_) (ne_true_of_eq_false misses)
   obtain ⟨p, mem, fits⟩ := patterns f
   obtain ⟨g, concept, rfl⟩ := traces p mem
@@ -401,3 +411,48 @@ theorem rtd_le {H : Class} {k : Nat} (plan : List (Points × Points))
       refine ⟨row.2, Recognised.sound _ valid.1.1.1, some_if.mpr ⟨fun g mem => ?_, some_one.mpr valid.1.1.2⟩⟩
       grind [covered g mem]
     · exact ih valid.2 (by grind)
+
+
+/-- Whether each key can be given one of its options so that any two choices fit, by backtracking. -/
+def solvable (fit : α → β → α → β → Bool) : Nat → List (α × List β) → Bool
+  | n + 1, (g, options) :: rest => options.any fun a =>
+    let left := rest.map fun row => (row.1, row.2.filter fun b => fit g a row.1 b && fit row.1 b g a)
+    left.all (!·.2.isEmpty) && solvable fit n left
+  | _, _ => true
+
+theorem solvable_of {fit : α → β → α → β → Bool} (f : α → β) (keys : List α)
+    (fits : ∀ g ∈ keys, ∀ h ∈ keys, fit g (f g) h (f h)) (n : Nat) (rows : List (α × List β))
+    (offered : ∀ row ∈ rows, row.1 ∈ keys ∧ f row.1 ∈ row.2) : solvable fit n rows := by
+  induction n generalizing rows with
+  | zero => simp [solvable]
+  | succ n ih => match rows with
+    | [] => simp [solvable]
+    | (g, options) :: rest =>
+      obtain ⟨first, others⟩ := List.forall_mem_cons.mp offered
+      have still : ∀ row ∈ rest.map fun row => (row.1, row.2.filter fun b => fit g (f g) row.1 b && fit row.1 b g (f g)),
+          row.1 ∈ keys ∧ f row.1 ∈ row.2 := List.forall_mem_map.mpr fun row mem =>
+        have ⟨key, option⟩ := others row mem
+        ⟨key, List.mem_filter.mpr ⟨option, by simp [fits g first.1 _ key, fits _ key g first.1]⟩⟩
+      refine List.any_eq_true.mpr ⟨f g, first.2, Bool.and_eq_true_iff.mpr ⟨List.all_eq_true.mpr fun row mem => ?_, ih _ still⟩⟩
+      simpa using List.ne_nil_of_mem (still row mem).2
+
+theorem apply_mem [DecidableEq α] [Inhabited β] {keys : List α} {values : List β} {t} (mem : t ∈ tables values keys) :
+    ∀ g ∈ keys, (Map.mk t)⟦g⟧ ∈ values := by
+  induction keys generalizing t with
+  | nil => simp
+  | cons a keys ih =>
+    obtain ⟨rest, table, b, value, rfl⟩ : ∃ rest ∈ tables values keys, ∃ b ∈ values, t = (a, b) :: rest := by
+      simpa [tables, each, members] using mem
+    intro g key
+    by_cases same : g = a
+    · simpa [Map.apply, same] using value
+    · simpa [Map.apply, List.lookup_cons, beq_false_of_ne same] using ih table g (by simpa [same] using key)
+
+/-- Every map has a property, if the values of one without it would fit pairwise, and no values do. -/
+theorem forall_maps [Collection σ α] [Collection τ β] [DecidableEq α] [Inhabited β] (A : σ) (B : τ)
+    {p : Map α β → Prop} (fit : α → β → α → β → Bool)
+    (none : solvable fit (len A) ((members A).map fun g => (g, (members B).filter fun a => fit g a g a)) = false)
+    (fits : ∀ f, ¬ p f → ∀ g ∈ members A, ∀ h ∈ members A, fit g f⟦g⟧ h f⟦h⟧) : ∀ f ∈ maps A B, p f := by
+  refine List.forall_mem_map.mpr fun t mem => Classical.byContradiction fun fails => ne_true_of_eq_false none ?_
+  refine solvable_of (Map.mk t).apply (members A) (fits _ fails) _ _ (List.forall_mem_map.mpr fun g key => ?_)
+  exact ⟨key, List.mem_filter.mpr ⟨apply_mem mem g key, fits _ fails g key g key⟩⟩

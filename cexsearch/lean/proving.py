@@ -16,18 +16,19 @@ from cexsearch.language.operators.calls import Call
 from cexsearch.language.operators.logic import And, Connective, If, Iff, Not, negation
 from cexsearch.language.operators.loops import Exists, Extreme, Greatest, Loop
 from cexsearch.language.operators.numbers import Add, Arithmetic, AtMost, Equal, Larger, Less, Smaller
-from cexsearch.language.operators.sets import In
-from cexsearch.language.operators.spaces import Subclasses
+from cexsearch.language.operators.sets import In, Subsets
+from cexsearch.language.operators.spaces import Maps
 from cexsearch.language.tree import TRUE, Const, Node, Var, number
 from cexsearch.language.types import NUMBER, Type
 from cexsearch.lean.costs import KERNEL_SPEED, NATIVE_SPEED, Costs
 from cexsearch.lean.definitions import Definitions
+from cexsearch.lean.pairs import Pairs
 from cexsearch.lean.printing import Quantifier, Scope, halves, quantifier, statement, term
 from cexsearch.lean.reading import Implies, body_of, with_default
-from cexsearch.lean.shortcuts import SHORTCUTS, hardest_part, shortcut
-from cexsearch.lean.steps import ALL_SECONDS, KERNEL_SECONDS, Steps, TooLong, all_of
+from cexsearch.lean.shortcuts import SHORTCUTS, reached_at, shortcut
+from cexsearch.lean.steps import ALL_SECONDS, KERNEL_SECONDS, KERNEL_STEPS, Steps, TooLong, all_of
 from cexsearch.lean.terms import ATOM, FLAG, INT, NAT, RAT, Term, join, literal, order_key
-from cexsearch.model.errors import InputError
+from cexsearch.model.errors import InputError, InternalError
 
 #: What takes no longer than this, in seconds, is evaluated without looking for a better way.
 QUICK_FOR_KERNEL, QUICK_FOR_COMPILER = 1, 10
@@ -48,7 +49,7 @@ class Site(NamedTuple):
 
     scope: Scope
     env: Env
-    #: A subclass to try first, where one is wanted.
+    #: In the body of a name that is a `max`: where that is reached, if the checker knows.
     hint: Any = None
 
     def giving(self, variable: Var, written: Term, value: Any) -> Site:
@@ -106,6 +107,13 @@ class Prover:
         # Taken apart, it may cost twice as much: that needs less memory.
         proof = steps.attempt(partial(self._take_apart, node, truth, at), 2 * cost / speed)
         return steps.theorem(claim, proof or evaluate(cost))
+
+    def _evaluation(self, cost: float) -> str:
+        return (
+            self.steps.by_compiler(cost)
+            if self._may_compile and cost > KERNEL_STEPS
+            else self.steps.by_kernel(cost)
+        )
 
     def _take_apart(self, node: Node, truth: bool, at: Site) -> str:
         if bound := quantifier(node):
@@ -187,16 +195,32 @@ class Prover:
         """That the rest has this truth for some member."""
         wanted, over = bound.rest if truth else Not(bound.rest), term(bound.over, at.scope)
         is_member = self.steps.by_kernel(self.costs.of_membership(bound.over, at.env))
-        value = at.hint if isinstance(bound.over, Subclasses) else None
-        if value is None:
-            search = Nest(self.evaluator, Exists(wanted, Loop(bound.variable, bound.over, TRUE)))
-            value = next(search.turns(at.env))[bound.variable.id]
+        value = self._example(bound.variable, bound.over, wanted, at)
         chosen = self.steps.named(value, over.kind.member)
-        proof = self._show(bound.rest, truth, at.giving(bound.variable, chosen, value))
+        proof = self._show(bound.rest, truth, at._replace(hint=None).giving(bound.variable, chosen, value))
         return f"exists_of_test (S := {over.text}) {chosen.within(ATOM)} ({is_member}) {proof}"
+
+    def _example(self, variable: Var, over: Node, wanted: Node, at: Site) -> Any:
+        if at.hint is not None:
+            return at.hint
+        ranges = [over]
+        if (
+            isinstance(over, Subsets) and over.size is None
+        ):  # a size at a time, as all may be too many to list
+            ranges = [Subsets(over.part, number(k)) for k in range(len(self._value(over.part, at)) + 1)]
+        for each in ranges:
+            for turn in Nest(self.evaluator, Exists(wanted, Loop(variable, each, TRUE))).turns(at.env):
+                return turn[variable.id]
+        raise InternalError(
+            f"the checker has no value for `{variable.name}`, though it said that there is one"
+        )
 
     def _for_all(self, bound: Quantifier, truth: bool, at: Site) -> str:
         """That the rest has this truth for every member: case by case, or else by evaluation, a part at a time."""
+        if isinstance(bound.over, Maps):
+            pairs = Pairs(self.definitions, self.costs, bound.over, at.scope, at.env)
+            if proof := self.steps.attempt(partial(pairs.proof, bound, truth, self._evaluation), inf):
+                return proof
         listing = self.costs.of(bound.over, at.env)
         if listing == inf:
             raise TooLong
@@ -307,8 +331,8 @@ class Prover:
             is_a_lesson = name != "_lesson" or self._value(node.args[1], at) in cls
             if is_a_lesson and (proof := self.steps.attempt(by_lemma, inf)):
                 return proof
-        if (name, is_upper) == ("rtd", False):
-            inner = inner._replace(hint=hardest_part(cls))
+        if not is_upper:
+            inner = inner._replace(hint=reached_at(name, cls))
         kind = inner.scope.owner.printed.gives
         return f"by rewrite [{name}]; exact {self._show_bound(body, k, kind, is_upper, inner)}"
 

@@ -1,13 +1,14 @@
 """Bounds on some names of the library, by the lemmas that `lemmas.lean` proves about their text."""
 
 from math import comb
+from typing import Any
 
-from cexsearch.check.plain.teaching import differences, peel
+from cexsearch.check.plain.teaching import differences, peel, td
 from cexsearch.language.types import POINTS, tuple_of
 from cexsearch.language.values import Concepts
 from cexsearch.lean.costs import TURN
 from cexsearch.lean.steps import Steps
-from cexsearch.lean.terms import APPLIED, ATOM, Term, list_of, literal
+from cexsearch.lean.terms import ATOM, Term, list_of, literal
 
 #: The names with a lemma, each with whether that bounds it from above.
 SHORTCUTS = {("vc", True), ("rtd", True), ("td_min", False), ("_lesson", False)}
@@ -18,13 +19,10 @@ def shortcut(steps: Steps, name: str, cls: Term, H: Concepts, k: int, making: fl
     n, written = H.points, cls.within(ATOM)
     columns = making + 2 * TURN * n * len(H)
     if name == "vc":
-        count = comb(n, k + 1)
-        sets = Term(f"combinations (members {written}.X) {k + 1}", list_of(POINTS), APPLIED)
-        claim = f"showsAll {written} T (select (fun _ => true) (members {written})) = false"
-        listing = columns + 2 * n * count
-        work = listing + count * min(2 ** (k + 1), len(H) * (k + 1))
+        work = columns + comb(n, k + 1) * (n + min(2 ** (k + 1), len(H) * (k + 1)))
+        points, claim = Term(f"{written}.X", POINTS), f"missesFrom {written} {k} x"
         misses = steps.theorem(
-            f"∀ T ∈ {sets.text}, {claim}", steps.by_hands("T", sets, claim, work, count, listing)
+            f"∀ x ∈ {points.text}, {claim}", steps.by_hands("x", points, claim, work, n, columns)
         )
         return f"vc_le (d := {k}) {misses}"
     if name == "rtd":
@@ -42,7 +40,9 @@ def shortcut(steps: Steps, name: str, cls: Term, H: Concepts, k: int, making: fl
     return f"lt_td_min (k := {k - 1}) ({sound}) {steps.theorem(f'∀ h ∈ {cls.text}, {claim}', proof)}"
 
 
-def hardest_part(H: Concepts) -> Concepts:
-    """A subclass whose `td_min` is the `rtd` of H."""
-    _, core, order = peel(H.as_class, differences)
-    return Concepts(list(order)[-core:], H.points)
+def reached_at(name: str, H: Concepts) -> Any:
+    """The value of the loop's variable at which `rtd` or `td` is reached. None for any other name."""
+    if name == "rtd":
+        _, core, order = peel(H.as_class, differences)
+        return Concepts(list(order)[-core:], H.points)
+    return td(H.as_class).certificate["hardest"] if name == "td" else None

@@ -9,11 +9,12 @@ from cexsearch.lean.costs import KERNEL_SPEED, NATIVE_SPEED, TURN
 from cexsearch.lean.definitions import constant
 from cexsearch.lean.terms import ATOM, Term, literal
 from cexsearch.lean.words import wrapped
+from cexsearch.model.errors import InputError, Undecided
 
 #: Seconds for the whole file. The kernel is given up first, and then the export.
 KERNEL_SECONDS, ALL_SECONDS = 90, 240
 #: The most steps of one evaluation by the kernel. It keeps all that it computes, some 100 MB for each second.
-KERNEL_STEPS = 8 * KERNEL_SPEED
+KERNEL_STEPS = 6 * KERNEL_SPEED
 #: What Lean spends on a theorem, whatever it says.
 SECONDS_TO_STATE = 0.05
 #: A value with a longer text gets a name.
@@ -48,7 +49,7 @@ class Steps:
         self.limit = min(limit, spent + seconds)
         try:
             return way()
-        except TooLong:
+        except (TooLong, InputError, Undecided):  # the last two: a value is past the checker's limits
             self._theorems[texts:], self.proved, self.seconds = [], proved, spent
             return None
         finally:
@@ -60,7 +61,7 @@ class Steps:
             self.spend(SECONDS_TO_STATE)
             self.proved[claim] = name = f"step{len(self.proved) + 1}"
             text = f"{wrapped(f'theorem {name} : {claim} :=')}\n  {proof}"
-            if proof == BY_COMPILER:
+            if BY_COMPILER in proof:
                 text = f"-- Too long for the kernel, so this step trusts Lean's compiler.\n{text}"
             self._theorems.append(text)
         return self.proved[claim]

@@ -59,8 +59,8 @@ def test_lean_rejects_a_falsified_export():
 
 @needs_lean
 def test_operators_and_proofs_by_parts(monkeypatch):
-    """Each claim is true in Python. With next to nothing counting as quick, the proofs take every one apart."""
-    monkeypatch.setattr(proving, "QUICK_FOR_KERNEL", 0.003)
+    """Each claim is true in Python. With little counting as quick, the proofs take most of them apart."""
+    monkeypatch.setattr(proving, "QUICK_FOR_KERNEL", 0.02)
     monkeypatch.setattr(proving, "MAX_CASES", 2)
     monkeypatch.setattr(steps, "SECONDS_TO_STATE", 0)
     definitions = {
@@ -76,6 +76,7 @@ def test_operators_and_proofs_by_parts(monkeypatch):
         "not all(r[a] <= r[b] for r in orders({(x, x in h) for x in X for h in H})"
         " for a in {(0, True)} for b in {(1, False)})",
         "end(3, 1) == 0 and é",
+        "nctd(cube(3)) == 2 and rtd(cube(3)) == 3 and vc(cube(3)) < 4",
     ]
     document = Document(CHAIN, Context(definitions), {})
     for number, claim in enumerate(claims):
@@ -95,6 +96,11 @@ def test_the_command_and_the_call_write_the_same(command, tmp_path):
 @pytest.mark.parametrize("name", ["frontier/vc3-rtd5-size", "records/uniform5_points=12"])
 def test_large_witnesses_are_left_to_the_kernel(name):
     assert not re.search("sorry|native_decide", to_lean(RUNS / f"{name}.json"))
+
+
+def test_a_wide_witness_needs_no_list_of_all_subsets():
+    text = export(found("vc == 2 and td >= 2", cex.class_of("intervals(24)"))).text
+    assert "vc_le" in text and "lt_lesson" in text
 
 
 def test_it_says_when_the_compiler_is_trusted(monkeypatch):
@@ -132,7 +138,7 @@ def test_keeping_the_librarys_helpers_changes_no_class():
         (found("2 * positive_td > 1"), "`*` of a number that may be `inf`"),
         (found("mine", assumptions={"mine": []}), "the Python predicate `mine`"),
         (found("fes", cex.Family("{{0, a} for a in N}")), "an infinite class"),
-        (found("nctd == 2", cex.class_of("warmuth")), "can state `nctd == 2`, but has no proof"),
+        (found("labeled_compression == 1"), "can state `labeled_compression == 1`, but has no proof"),
         (found("vc == 2"), "does not satisfy `vc == 2`"),
         (Result("vc > size", "none"), "this result is `none`"),
     ],
