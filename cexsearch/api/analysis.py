@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Set
 from contextlib import nullcontext
 from typing import Any
 
@@ -18,7 +18,7 @@ from cexsearch.model.errors import InputError, Interrupted, Undecided
 from cexsearch.model.family import FAMILY_NAMES, Family
 from cexsearch.model.results import Analysis
 from cexsearch.model.structure import structure_of
-from cexsearch.model.words import FiniteClass, WordClass, as_kind, kind_of, kind_of_class
+from cexsearch.model.words import FiniteClass, WordClass, as_kind, class_of_members, kind_of, kind_of_class
 from cexsearch.search import tasks
 from cexsearch.workers.crew import Crew
 
@@ -51,7 +51,7 @@ def class_of(
     """
     names, kind = names or Names(None, None), kind_of(labels, partial)
     names.context.kind = kind
-    H = _as_given(subject, format, names, crew)
+    H = _as_given(subject, format, names, crew, is_named=labels is not None or partial)
     if isinstance(H, Family):
         if not kind.is_binary:
             raise InputError("an infinite class is binary and total; leave out `labels` and `partial`")
@@ -71,7 +71,10 @@ def binary_class_of(
     return H
 
 
-def _as_given(subject: Any, format: str | None, names: Names, crew: Crew | None) -> FiniteClass | Family:
+def _as_given(
+    subject: Any, format: str | None, names: Names, crew: Crew | None, is_named: bool
+) -> FiniteClass | Family:
+    """`is_named` says whether the caller has named the kind that the names are for."""
     kind = names.context.kind
     if isinstance(subject, FiniteClass | Family):
         return subject
@@ -80,7 +83,10 @@ def _as_given(subject: Any, format: str | None, names: Names, crew: Crew | None)
 
         return from_numpy(subject, *kind.options)
     if not isinstance(subject, str | os.PathLike):
-        return ConceptClass(subject) if kind.is_binary else WordClass(subject, *kind)
+        rows = list(subject) if is_named and isinstance(subject, Iterable) else []
+        if rows and not any(isinstance(row, Set) for row in rows):
+            return WordClass(rows, *kind)
+        return class_of_members(rows or subject)
     if (
         not isinstance(subject, str)
         or format

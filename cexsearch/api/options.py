@@ -8,7 +8,7 @@ from typing import Any
 
 from cexsearch.model.classes import mask_of
 from cexsearch.model.errors import InputError
-from cexsearch.model.words import Kind
+from cexsearch.model.words import MAX_WORDS, Kind
 from cexsearch.search.problem import Group
 
 MAX_SEARCH_POINTS = 256
@@ -27,8 +27,10 @@ def whole(name: str, value: Any, least: int, most: int) -> int:
 
 
 def default_points(kind: Kind) -> range:
+    """Two points as well, wherever a search can hold them."""
+    least = 2 if kind.word_count(2) <= MAX_WORDS else 1
     return range(
-        1, max(n for n in range(1, DEFAULT_POINTS + 1) if n <= 2 or kind.word_count(n) <= DEFAULT_WORDS) + 1
+        1, max(least, *(n for n in range(DEFAULT_POINTS + 1) if kind.word_count(n) <= DEFAULT_WORDS)) + 1
     )
 
 

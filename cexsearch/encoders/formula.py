@@ -24,13 +24,13 @@ from cexsearch.language.tree import FALSE as NEVER
 from cexsearch.model.classes import ConceptClass, mask_of, points_of
 from cexsearch.model.errors import InputError
 from cexsearch.model.moves import Move
-from cexsearch.model.words import Kind
+from cexsearch.model.words import MAX_WORDS, Kind
 from cexsearch.passes.bounds import SIZE, upper_bound
 from cexsearch.passes.shapes import tests_of
 from cexsearch.passes.symmetry import Invariance
 from cexsearch.passes.trends import trend
 
-MAX_CANDIDATES = 1 << 14
+MAX_CANDIDATES = MAX_WORDS
 MAX_WIDE_POINTS, MAX_WIDE_SIZE = 256, 64
 #: Past this many points, a class of so few concepts is better off as a matrix.
 NARROW_POINTS, FEW_CONCEPTS = 10, 12
@@ -113,11 +113,18 @@ def _possible_words(query: Node, kind: Kind, n: int) -> list[Mask] | None:
         return words_on(kind, (1 << points) - 1)
     if size is not None and size <= MAX_WIDE_SIZE and n <= MAX_WIDE_POINTS:
         return None
-    most = max(m for m in range(points) if kind.word_count(m) <= MAX_CANDIDATES)
+    most, widest = (
+        max(m for m in range(points) if kind.word_count(m) <= MAX_CANDIDATES),
+        MAX_WIDE_POINTS // kind.labels,
+    )
+    with_few = (
+        f" or add `size <= m`, with m up to {MAX_WIDE_SIZE}, for up to {widest} points;"
+        if widest > most
+        else ""
+    )
     raise InputError(
         f"{points} points are too many for {kind}: there may be {MAX_CANDIDATES:,} words to choose from. Use at"
-        f" most {most} points; or add `size <= m`, with m up to {MAX_WIDE_SIZE}, for up to"
-        f" {MAX_WIDE_POINTS // kind.labels} points; or list the possible words with `within(...)`"
+        f" most {most} point{'s' if most > 1 else ''};{with_few} or list the possible words with `within(...)`"
     )
 
 
@@ -194,7 +201,9 @@ class Formula:
         assert not self.order
         U, invariance = self.U, Invariance(self.facts, self.query, self.n)
         if isinstance(U, Matrix):
-            self._sort_columns(U, lambda move: (flips or not move.flips) and invariance.allows(move))
+            # Of words, to exchange two columns is to exchange two labels, which counts as a flip.
+            if flips or not invariance.labels:
+                self._sort_columns(U, lambda move: (flips or not move.flips) and invariance.allows(move))
             return
         assert isinstance(U, Listed)
         # Solvers branch on which patterns are missing, so that is where an order prunes most, unless there

@@ -13,7 +13,7 @@ from cexsearch.encoders.values import Choice
 from cexsearch.language.operators import words
 from cexsearch.language.operators.words import UNDEFINED
 from cexsearch.language.tree import Node
-from cexsearch.language.types import LABEL, POINT
+from cexsearch.language.types import LABEL, NUMBER, POINT
 from cexsearch.model.classes import mask_of, points_of
 from cexsearch.model.words import Kind
 
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from cexsearch.encoders.expressions import Encoder
 
 #: The most words that are listed for a formula.
-MAX_WORDS = 1 << 17
+MAX_LISTED_WORDS = 1 << 17
 
 
 @cache
@@ -39,6 +39,8 @@ def words_on(kind: Kind, A: Mask) -> list[Mask]:
 
 
 def operation(encoder: Encoder, node: Node) -> Callable[..., Any] | None:
+    if isinstance(node, words.AsNumber):
+        return partial(_number, encoder, node)
     if not isinstance(node, words.WordOperator):
         return None
     c, k = encoder.c, node.k
@@ -101,8 +103,16 @@ def _label(c: Circuit, k: int, word: Bits, _point: Any) -> Any:
     return Choice([case for case in (*cases, (-c.any(word), UNDEFINED)) if case[0] != FALSE])
 
 
+def _number(encoder: Encoder, node: Node, label: Any) -> Any:
+    """No class gets as far as the None of a partial word. That of a total word is left to the checker to refuse."""
+    if label == UNDEFINED and not node.may_fail:
+        raise Unencodable
+    cases = encoder.cases(LABEL, label)
+    return encoder.either(NUMBER, [(literal, y) for literal, y in cases if y != UNDEFINED])
+
+
 def _words(c: Circuit, kind: Kind, A: Bits) -> Universe:
-    if not isinstance(A, int) or kind.word_count(A.bit_count()) > MAX_WORDS:
+    if not isinstance(A, int) or kind.word_count(A.bit_count()) > MAX_LISTED_WORDS:
         raise Unencodable
     if (key := (_words, kind, A)) not in c.shared:
         c.shared[key] = collect(c, kind.labels * A.bit_length(), [(TRUE, h) for h in words_on(kind, A)])

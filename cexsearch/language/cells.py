@@ -8,11 +8,12 @@ from functools import cache
 from typing import Any
 
 from cexsearch.language import labels
+from cexsearch.language.coercion import items_of
 from cexsearch.language.definitions import Declared, Definition
-from cexsearch.language.operators.calls import Call, reached
+from cexsearch.language.operators.calls import Call, Python, reached
 from cexsearch.language.operators.classes import Construct, Domain, Given, On, Trace, Truncate, X
 from cexsearch.language.operators.loops import Loop
-from cexsearch.language.operators.sets import Recast
+from cexsearch.language.operators.sets import Joined, Listed, Recast, Tuple
 from cexsearch.language.operators.words import (
     AsLabel,
     Cells,
@@ -26,6 +27,7 @@ from cexsearch.language.operators.words import (
 from cexsearch.language.spelling import Gathered, Spelling, Spelt
 from cexsearch.language.tree import Const, H, Node, Undefined, Var
 from cexsearch.language.types import CLASS, FAMILY, LABEL, POINT, TREE, Type, erased
+from cexsearch.language.values import in_order
 from cexsearch.model.errors import Place
 from cexsearch.model.words import MAX_LABELS, Kind, Word, WordClass
 
@@ -66,6 +68,19 @@ def _has_own_points(kind: Type) -> bool:
     return kind in (POINT, TREE) or any(map(_has_own_points, kind.parts))
 
 
+def _has_words(kind: Type) -> bool:
+    return kind.is_word or any(map(_has_words, kind.parts))
+
+
+def _taken_apart(constant: Const) -> Node:
+    """A set or a tuple as an expression, so that no one constant holds both points and cells."""
+    if constant.type.is_set:
+        return Listed(
+            *(Const(each, constant.type.member, constant.place) for each in in_order(constant.value))
+        )
+    return Tuple(*items_of(constant))
+
+
 class _Cells:
     def __init__(self, kind: Kind, most_labels: int | None = None) -> None:
         self.kind, self._labels = kind, most_labels or kind.labels
@@ -78,8 +93,10 @@ class _Cells:
         return self._nodes[id(node)][1]
 
     def _changed(self, node: Node) -> Node:
-        if self.kind.is_binary and not isinstance(node, Loop) and node.type.holds_words:
-            raise node.place.error("a set of tuples is a class here only with `--labels` or `--partial`")
+        if self.kind.is_binary and not isinstance(node, Loop) and _has_words(node.type):
+            raise node.place.error("a tuple is a word here only with `--labels` or `--partial`")
+        if isinstance(node, Const) and self._names_points(node) and _has_words(node.type):
+            return self.of(_taken_apart(node))
         if isinstance(node, Const | Construct | Truncate | Recast) and self._names_points(node):
             return Named(self._plainly(node), label=self.kind, place=node.place)
         return self._plainly(node)
@@ -100,6 +117,8 @@ class _Cells:
         match node:
             case Domain(cls) if cls.type.holds_words:
                 return PointsOf(Domain(args[0]), label=self.kind, place=node.place)
+            case On(collection, Const(points)) if collection.type.holds_words and not points:
+                args[1] = self._cells(PointsOf(Joined(args[0]), label=self.kind))
             case Given() | Trace() | On() if node.args[0].type.holds_words:
                 args[1] = self._cells(args[1])
             case Cells():
@@ -110,6 +129,8 @@ class _Cells:
                 return type(node)(*args, label=self.kind, place=node.place)
             case AsLabel():
                 return AsLabel(*args, label=self._labels, place=node.place)
+            case Python() if not self.kind.is_binary:
+                return Python(*args, label=(*node.label, self.kind), place=node.place)
             case Call(definition) if not definition.in_library:
                 return Call(*args, label=self._definition(definition), place=node.place)
         return node.with_args(args)

@@ -108,7 +108,9 @@ def _hint(node: Node, kind: Type) -> str:
     if (node.type, kind) == (NUMBER, BOOL):
         return f"; compare it with something, as in `{node.place.text[:40]} >= 1`"
     if node.type.is_word or node.type.holds_words:
-        return "; a word is a tuple of labels, not a set, and `h[x]` is its label at x"
+        return (
+            "; a word is a tuple of labels, not a set; write `h[x]` for one, and `{h[x] for x in X}` for all"
+        )
     if node.type == POINTS and kind.holds_concepts:
         return "; a class has two levels of braces, as in {{0}, {0, 1}}"
     if kind == NUMBER and node.type.is_set:

@@ -12,7 +12,7 @@ from cexsearch.language.written import Written, written
 from cexsearch.model.arithmetic import TooLarge, exact
 from cexsearch.model.errors import InputError
 from cexsearch.model.family import NAMED_FAMILIES, Family
-from cexsearch.model.words import BINARY, FiniteClass, Kind
+from cexsearch.model.words import BINARY, FiniteClass, Kind, WordClass
 
 #: These mean the same in every query and saved result. A user's definition wins over any other built-in name.
 FIXED_NAMES = frozenset(
@@ -68,6 +68,8 @@ class Context:
 def _parameter(name: str, value: Any) -> Any:
     if isinstance(value, bool | FiniteClass | Family):
         return value
+    if isinstance(value, set | frozenset) and value and all(isinstance(word, tuple) for word in value):
+        return WordClass(value)
     if isinstance(value, str | float) and value in ("inf", "infinite", inf):
         return inf
     try:

@@ -24,6 +24,7 @@ from cexsearch.language.tree import Const, Node, number
 from cexsearch.language.types import CLASS, COLLECTION, FAMILY, NUMBER, NUMBERS, POINTS, WORD, Type, class_of
 from cexsearch.model.constructions import CONSTRUCTIONS
 from cexsearch.model.errors import InputError, Place
+from cexsearch.model.words import BINARY, Kind
 
 
 class Site(NamedTuple):
@@ -34,6 +35,8 @@ class Site(NamedTuple):
     current: Node | None
     #: The variables whose classes surely have a concept.
     nonempty: set[Node]
+    #: The kind of class that the whole text is about.
+    kind: Kind = BINARY
 
     def cls(self, node: Node) -> Node:
         """A binary class."""
@@ -47,7 +50,8 @@ class Site(NamedTuple):
     @property
     def word(self) -> Type | None:
         """The type of H's words, unless H is binary."""
-        return self.current.type.member if self.current and self.current.type.holds_words else None
+        cls = self.current or labels.subject(self.kind)
+        return cls.type.member if cls.type.holds_words else None
 
 
 class Function(NamedTuple):

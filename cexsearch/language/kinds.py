@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from cexsearch.language import labels
-from cexsearch.language.coercion import a_set, common_type, expect, folded, member
+from cexsearch.language.coercion import a_set, common_type, expect, folded, holds_tuples, member
 from cexsearch.language.limits import beyond_finite
 from cexsearch.language.operators import numbers, sets
 from cexsearch.language.operators.calls import Python
@@ -23,8 +23,23 @@ from cexsearch.language.operators.sets import (
     Tuple,
     Union,
 )
+from cexsearch.language.operators.words import Typed
 from cexsearch.language.tree import FALSE, Const, Node, number
-from cexsearch.language.types import BOOL, CLASS, COLLECTION, FAMILY, NUMBER, POINT, POINTS, Type, set_of
+from cexsearch.language.types import (
+    BOOL,
+    CLASS,
+    COLLECTION,
+    FAMILY,
+    LABEL,
+    LABEL_OR_NONE,
+    NUMBER,
+    PARTIAL_WORD,
+    POINT,
+    POINTS,
+    WORD,
+    Type,
+    set_of,
+)
 from cexsearch.model.classes import MAX_POINTS, ConceptClass
 from cexsearch.model.errors import InputError, Place
 
@@ -105,7 +120,7 @@ def _membership(item: Node, container: Node) -> Node:
             not (item.type in (NUMBER, POINT) and container.type.holds_concepts)
             and not container.type.has_labels
         ):
-            container = expect(container, set_of(item.type))
+            container = expect(container, set_of(item.type.bare if item.type.holds_words else item.type))
     if item.type.has_labels or container.type.has_labels:
         item, container = labels.as_member(item, container)
     kind = container.type.member.bare
@@ -203,7 +218,11 @@ def item_of(node: Node, position: int) -> Node:
 
 def subscript(target: Node, key: Node, place: Place) -> Node:
     if target.type.name == "map":
+        if (key.type, target.type.parts[0]) == (LABEL_OR_NONE, LABEL):  # None is then a key that it lacks
+            key = Typed(key, label=LABEL, place=key.place)
         return Apply(target, member(key, target.type.parts[0]), place=place)
+    if key.type == POINT and holds_tuples(set_of(target.type)):
+        target = expect(target, PARTIAL_WORD if LABEL_OR_NONE in target.type.parts else WORD)
     if target.type.is_word:
         return labels.label_at(target, expect(key, POINT))
     if target.type == POINTS:

@@ -8,11 +8,19 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from cexsearch.language.coercion import as_class, common_type, expect, holds_tuples, items_of, member
-from cexsearch.language.operators.classes import Domain, On, home
+from cexsearch.language.operators.classes import Domain, On, Trace, home
 from cexsearch.language.operators.logic import Not
 from cexsearch.language.operators.loops import Collect, Loop
 from cexsearch.language.operators.numbers import Equal
-from cexsearch.language.operators.sets import Apply, Intersection, Joined, Listed, SymmetricDifference, Tuple
+from cexsearch.language.operators.sets import (
+    Apply,
+    Intersection,
+    Joined,
+    Keys,
+    Listed,
+    SymmetricDifference,
+    Tuple,
+)
 from cexsearch.language.operators.words import (
     UNDEFINED,
     AsLabel,
@@ -41,7 +49,7 @@ from cexsearch.language.types import (
     tuple_of,
 )
 from cexsearch.model.errors import InputError, Place
-from cexsearch.model.words import BINARY, Kind, WordClass, as_kind, cells_of
+from cexsearch.model.words import BINARY, Kind, WordClass, as_kind, cells_of, kind_of_class
 
 NONE = Const(UNDEFINED, LABEL_OR_NONE)
 #: Y. It gets its members when the tree is finished.
@@ -59,7 +67,7 @@ def literal(words: WordClass, place: Place) -> Node:
     """A given class, as if it had been written out."""
     label = LABEL_OR_NONE if any(None in word for word in words) else NUMBER
     tuples = frozenset(tuple(UNDEFINED if y is None else y for y in word) for word in words)
-    return Const(tuples, set_of(tuple_of(*[label] * words.points)), place)
+    return Const(tuples, set_of(tuple_of(*[label] * words.points)), place, words.labels)
 
 
 def spelt(word: tuple[int, ...]) -> tuple[int | None, ...]:
@@ -71,10 +79,9 @@ def with_its_kind(cls: Node, own: Kind) -> tuple[Node, Kind]:
     if not cls.type.holds_words:
         return cls, BINARY
     if own.is_binary and isinstance(cls, Const):
-        words = as_kind(WordClass(map(spelt, cls.value)))
-        return Const(cells_of(words), CLASS, cls.place), words.kind if isinstance(
-            words, WordClass
-        ) else BINARY
+        cells = cells_of(words := as_kind(WordClass(map(spelt, cls.value), cls.labels)))
+        # A trace has points of its own, so its cells are not taken for points of H.
+        return Trace(Const(cells, CLASS), Const(cells.domain, POINTS), place=cls.place), kind_of_class(words)
     kind = Kind(own.labels, cls.type.member == PARTIAL_WORD)
     return cls, own if kind.is_binary else kind  # the total words among partial ones are still sets of cells
 
@@ -99,8 +106,10 @@ def converted(node: Node, kind: Type) -> Node | None:
         return expect(AsLabel(expect(node, NUMBER), place=node.place), kind)
     if given.name == "tuple" and kind.is_word:
         label = LABEL if kind == WORD else LABEL_OR_NONE
-        cells = (Cell(Const(x, POINT), expect(y, label)) for x, y in enumerate(items_of(node)))
+        cells = (Cell(Const(x, POINT, node.place), expect(y, label)) for x, y in enumerate(items_of(node)))
         return Typed(Joined(Listed(*cells)), label=kind, place=node.place)
+    if given.name == "map" and kind.is_word and given.parts[0] == POINT:
+        return Typed(pattern(node, Keys(node), is_a_word=True), label=kind, place=node.place)
     if given.name == kind.name == "tuple" and len(given.parts) == len(kind.parts):
         return Tuple(*map(member, items_of(node), kind.parts), place=node.place)
     if given.is_set and kind.name == "set" and not given.member.is_word:
@@ -113,7 +122,7 @@ def _constant(node: Const, kind: Type) -> Node | None:
     value, given = node.value, node.type
     if given == CLASS and kind.holds_words:  # a binary class has words too
         value, given = frozenset(node.value.words), set_of(tuple_of(*[NUMBER] * node.value.points))
-    return Const(value, kind, node.place) if _fits(value, given, kind) else None
+    return Const(value, kind, node.place, node.labels) if _fits(value, given, kind) else None
 
 
 def _fits(value: Any, given: Type, wanted: Type) -> bool:
@@ -121,7 +130,8 @@ def _fits(value: Any, given: Type, wanted: Type) -> bool:
     if given == wanted:
         return True
     if given.is_set and wanted.is_set:
-        return given != CLASS and all(_fits(each, given.member, wanted.member) for each in value)
+        holds_no_class = given != CLASS and not wanted.member.is_class
+        return holds_no_class and all(_fits(each, given.member, wanted.member) for each in value)
     if wanted.is_word and (given.is_word or given.name == "tuple"):
         label = LABEL if wanted == WORD else LABEL_OR_NONE
         items = given.parts or [LABEL_OR_NONE] * len(value)
@@ -141,7 +151,9 @@ def class_of_tuples(node: Node) -> Node:
     word = PARTIAL_WORD if LABEL_OR_NONE in items else WORD
     if isinstance(node, Const):
         return expect(node, class_of(word))
-    return On(expect(node, set_of(word)), Const(frozenset(range(len(items))), POINTS), place=node.place)
+    return On(
+        expect(node, set_of(word)), Const(frozenset(range(len(items))), POINTS, node.place), place=node.place
+    )
 
 
 def _cells(word: Node) -> Node:
@@ -198,9 +210,9 @@ def beside_none(items: Sequence[Node]) -> Sequence[Node]:
 
 
 def cannot_be_none(a: Node, b: Node) -> bool:
-    """Whether one side is None, and the other surely is not."""
+    """Whether one side is None, and the other a number."""
     other = b if a == NONE else a
-    return NONE in (a, b) and other.type in (LABEL, NUMBER) and not other.may_fail
+    return NONE in (a, b) and other.type == NUMBER and not other.may_fail
 
 
 class Defined(NamedTuple):
@@ -220,7 +232,7 @@ def without_none(symbol: str, a: Node, b: Node) -> Defined | None:
         return None
     if isinstance(b, Const) and other != BOOL:
         return None
-    return Defined(Not(Equal(a, NONE)), Typed(a, label=LABEL, place=a.place), b)
+    return Defined(Not(Equal(a, NONE)), expect(a, NUMBER), b)
 
 
 def as_member(item: Node, container: Node) -> tuple[Node, Node]:

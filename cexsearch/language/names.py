@@ -45,7 +45,7 @@ NEAREST_BY_TOPIC = {
 
 def resolve(reader: Reader, name: str, args: list[ast.expr], place: Place, name_place: Place) -> Node:
     context, in_library = reader.reading.context, bool(reader.reading.entry)
-    site = Site(place, reader.current, reader.reading.nonempty)
+    site = Site(place, reader.current, reader.reading.nonempty, context.kind)
     match name, args:
         case _, [] if name in ("H", "X", reader.subject):
             return _own_class(reader, name, place)
@@ -164,7 +164,7 @@ def _forms_for(name: str, kind: Kind, cls: Node, at: Site) -> dict[int, Entry]:
         only = next(iter(entries.forms(name, kind).values())).remarked("only")
         why = f"`{name}` is only for {only}"
     else:
-        why = f"`{name}` speaks of concepts as sets, so it has no meaning on {kind}"
+        why = f"`{name}` is only for binary classes, whose concepts are sets, and not for {kind}"
     raise at.place.error(f"{why}; the nearest name that applies is `{_nearest(name, kind)}`")
 
 

@@ -17,7 +17,7 @@ from cexsearch.language.tree import H, Node, Var
 from cexsearch.language.types import BOOL, NUMBER, Type
 from cexsearch.model.words import Kind
 
-OPAQUE = "points are opaque: they can be compared with `==` and `!=`, and nothing else"
+OPAQUE = "points are opaque: they can be compared with one another by `==` and `!=`, and nothing else"
 
 
 def parse(text: str, context: Context | None = None) -> Node:

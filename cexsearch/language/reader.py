@@ -18,7 +18,7 @@ from cexsearch.language.definitions import Definition
 from cexsearch.language.limits import beyond_finite, writes_a_family
 from cexsearch.language.operators.logic import And, Not, Or
 from cexsearch.language.operators.loops import Loop
-from cexsearch.language.operators.sets import Range
+from cexsearch.language.operators.sets import Range, Tuple
 from cexsearch.language.operators.spaces import Subclasses
 from cexsearch.language.source import MAX_DEPTH, Source, too_deep
 from cexsearch.language.tree import TRUE, Const, Node, Var, number
@@ -242,6 +242,9 @@ class Reader:
                 for position, part in enumerate(names):
                     reader = reader.binding(part, kinds.item_of(value, position))
                 return reader
+            case ast.Tuple(names) if value.type.is_word:  # its labels at the first points
+                points = (Const(x, POINT, value.place) for x in range(len(names)))
+                return self.binding(target, Tuple(*(labels.label_at(value, x) for x in points)))
             case ast.Tuple(names):
                 raise value.place.error(
                     f"this is {value.type}, which cannot be taken apart into {len(names)} names"

@@ -186,8 +186,14 @@ class Const(Node):
     total = True
     is_costly = False
 
-    def __init__(self, value: Any, kind: Type, place: Place = NOWHERE) -> None:
-        super().__init__(label=(kind, value), place=place)
+    def __init__(self, value: Any, kind: Type, place: Place = NOWHERE, labels: int | None = None) -> None:
+        """`labels` is for a given class of words, which may have more than it uses."""
+        super().__init__(label=(kind, value, labels), place=place)
+
+    @property
+    def labels(self) -> int | None:
+        labels: int | None = self.label[2]
+        return labels
 
     @property
     def value(self) -> Any:

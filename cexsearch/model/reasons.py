@@ -18,7 +18,7 @@ def text_of(value: Any) -> str:
         ordered = sorted(value, key=rank)
         return "{" + text_of(ordered) + "}"
     if isinstance(value, tuple):
-        return "(" + text_of(list(value)) + ")"
+        return "(" + text_of(list(value)) + (",)" if len(value) == 1 else ")")
     if isinstance(value, list):
         items = [_part_text(item) for item in value[:MAX_ITEMS]]
         if len(value) > MAX_ITEMS:

@@ -7,9 +7,11 @@ the cell (x, y) has the number k·x + y, and so a class of words on n points is 
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import cached_property
+from itertools import pairwise
 from math import inf
+from numbers import Integral
 from typing import Any, NamedTuple
 
 from cexsearch.model import display
@@ -20,6 +22,8 @@ Label = int | None
 Word = tuple[Label, ...]
 
 MAX_LABELS = 1_000
+#: The most words, or concepts, that a search chooses from.
+MAX_WORDS = 1 << 14
 
 
 class Kind(NamedTuple):
@@ -183,6 +187,22 @@ class WordClass:
 
 
 FiniteClass = ConceptClass | WordClass
+
+
+def class_of_members(members: Any) -> FiniteClass:
+    """From sets, or from tuples of one length. Increasing tuples could be either, as `combinations` gives such."""
+    rows = list(members) if isinstance(members, Iterable) else members
+    are_tuples = isinstance(rows, list) and all(isinstance(row, tuple) for row in rows)
+    if not are_tuples or len(set(map(len, rows))) != 1:
+        return ConceptClass(rows)
+    has_numbers_only = all(isinstance(y, Integral) for row in rows for y in row)
+    if not (has_numbers_only and all(a < b for row in rows for a, b in pairwise(row))):
+        return as_kind(WordClass(rows))
+    if isinstance(members, Set) and rows != [()]:
+        raise InputError(
+            "these tuples could be words, or sets of points; give `labels`, or make each a frozenset"
+        )
+    return ConceptClass(rows)
 
 
 def kind_of_class(H: object) -> Kind:

@@ -13,7 +13,7 @@ from typing import Any, Literal
 from cexsearch.language.tree import Node
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.findings import Number
-from cexsearch.model.words import Kind
+from cexsearch.model.words import MAX_WORDS, Kind
 from cexsearch.search import tasks
 from cexsearch.search.problem import NO_GROUP, Checked, Limit, Outcome, Problem, Try, Walk
 
@@ -21,8 +21,6 @@ Task = Callable[[], Outcome]
 
 #: The effort of handing out a task. So even one with nothing to do uses up its engine's allowance.
 TASK = 1_000
-#: With more possible concepts than this, a formula is too costly to be built on the side.
-MAX_HUNTED = 1 << 14
 
 
 class Engine(ABC):
@@ -236,7 +234,7 @@ class Ahead(Engine):
         self._gain, self._found = gain, found
         k = kind.cells_per_point
         self.constructions = Constructions([k * n for n in counts])
-        self._hunt = Hunt([k * n for n in counts if kind.word_count(n) <= MAX_HUNTED])
+        self._hunt = Hunt([k * n for n in counts if kind.word_count(n) <= MAX_WORDS])
 
     def has_work(self, running: int) -> bool:
         return self.constructions.has_work(running) or self._hunt.has_work(running)

@@ -107,6 +107,49 @@ def test_a_start_a_group_and_a_predicate_speak_of_words():
         cex.find("p", 2, labels=3, define={"p": cex.predicate(has_a_constant.function, flips=True)})
 
 
+def test_a_declared_predicate_is_copied_only_under_moves_of_words():
+    avoids_two = cex.predicate(lambda H: all(2 not in word for word in H), renaming=True, subclasses=True)
+    assert cex.find("p", 2, labels=3, define={"p": avoids_two}, maximize="size", jobs=1).objective.value == 4
+    has_gaps = cex.predicate(lambda H: all(None in word for word in H), flips=True, subclasses=True)
+    assert (
+        cex.find("p", 2, partial=True, define={"p": has_gaps}, maximize="size", jobs=1).objective.value == 5
+    )
+
+
+@pytest.mark.parametrize(("up_to", "wanted"), [("renaming", 36), ("flips", 1)])
+def test_single_words_are_counted_in_a_matrix(up_to, wanted):
+    assert cex.count("size <= 1", 7, labels=3, up_to=up_to) == wanted
+
+
+@pytest.mark.parametrize(
+    ("query", "options"),
+    [
+        ("any((x, h) == (0, (1, None)) for x in X for h in H) and size == 1", {"partial": True}),
+        ("any(g[x] is None for g in H | {(0,)} for x in X)", {"labels": 3}),
+        ("H in {{(0, 1)}, {(1, 1), (0, 0)}} and size == 2", {"labels": 3}),
+        ("all(w[x] != h[x] for w in {(0, 1), (1, 2)} for h in H for x in X)", {"labels": 3}),
+        ("all(a < b for a, b in H) and size == 3", {"labels": 3}),
+        ("all(f in H for f in maps(X, Y))", {"labels": 3}),
+        ("any(all(a is not None and s[a] == b != a for a, b in H) for s in maps(Y, Y))", {"partial": True}),
+        (
+            "list_ds({(0, 1), (1, 2)}, vc) == 0 and labels(C) == 5",
+            {"params": {"C": cex.WordClass([(2,)], 5)}},
+        ),
+    ],
+)
+def test_forms_that_have_a_witness_on_two_points(query, options):
+    assert cex.find(query, 2, jobs=1, **options).status == "found"
+
+
+def test_a_class_of_words_may_be_given_in_any_form():
+    assert len(cex.class_of("{(a, b) for a in Y for b in Y}", labels=3)) == 9
+    assert cex.class_of("{p for p in words({0, 1}) if p[1] == 0}", labels=3).words == ((0, 0), (1, 0), (2, 0))
+    assert cex.class_of({(0, 0), (2, 1)}) == cex.class_of([(0, 0), (2, 1)], labels=3)
+    assert cex.class_of([(0, 1), (1, 2)]) == cex.ConceptClass([{0, 1}, {1, 2}])
+    with pytest.raises(cex.InputError, match="words, or sets of points"):
+        cex.class_of({(0, 1), (1, 2)})
+
+
 def test_few_words_may_have_many_points():
     assert cex.find("size <= 4 and td_min >= 2", 30, labels=4, jobs=1).witness.points == 30
 
@@ -123,8 +166,8 @@ def test_an_exported_formula_decodes_to_words():
     ("query", "options", "message"),
     [
         ("vc >= 1", {"labels": 3}, "at most two labels; the nearest name that applies is `natarajan`"),
-        ("star >= 1", {"labels": 3}, "concepts as sets.*`graph_dimension`"),
-        ("ample", {"partial": True}, "concepts as sets.*`vc`"),
+        ("star >= 1", {"labels": 3}, "only for binary.*`graph_dimension`"),
+        ("ample", {"partial": True}, "only for binary.*`vc`"),
         ("rtd >= 1", {"partial": True}, "only for total classes"),
         ("any(0 in h for h in H)", {"labels": 3}, "a word is a tuple of labels"),
         ("any(g | h in H for g in H for h in H)", {"labels": 3}, "a word is a tuple of labels"),
@@ -133,6 +176,7 @@ def test_an_exported_formula_decodes_to_words():
         ("any(h[2] == 0 for h in H)", {"labels": 3, "points": 2}, "names the point 2"),
         ("all(h[0] < 1 for h in H)", {"partial": True}, r"None is no number(.|\n)*\(None,\)"),
         ("size >= 1", {"labels": 3, "points": 9}, "at most 8 points"),
+        ("any(t[1] < 1 for t in trace(H, {0}))", {"labels": 3}, "None is no number"),
         ("size >= 1", {"labels": 0}, "labels must be"),
         ("size >= 1", {"labels": 3, "infinite": True}, "infinite class is binary"),
     ],

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cexsearch.language.extents import Extent
-from cexsearch.language.tree import ANYHOW, RISES, TRUE, Const, H, Node
+from cexsearch.language.tree import ANYHOW, RISES, TRUE, H, Node
 from cexsearch.language.types import Type
 from cexsearch.model.words import Kind
 
@@ -43,7 +43,7 @@ class Call(Node):
 
     @cached_property
     def words(self) -> Kind | None:
-        is_about_a_literal = isinstance(self.cls, Const)  # which may be of another kind than H
+        is_about_a_literal = not self.cls.free  # which may be of another kind than H
         if self.definition.kind.is_binary or is_about_a_literal:
             return next((arg.words for arg in self.args if arg.words), None)
         return self.definition.kind
@@ -91,11 +91,16 @@ class Predicate(NamedTuple):
 
 
 class Python(Node):
-    """A Python function applied to a class. Its label is the `Predicate` and the type that it is read as."""
+    """A Python function applied to a class. Its label is the `Predicate` and the type that it is read as; and then, for
+    a class of words, their kind."""
 
     __match_args__ = ("cls",)
     cls: Node
     total = is_costly = True
+
+    @cached_property
+    def words(self) -> Kind | None:
+        return self.label[2] if len(self.label) > 2 else None
 
     @property
     def predicate(self) -> Predicate:

@@ -169,14 +169,15 @@ class Words(WordOperator):
 
 
 class AsNumber(Number):
-    """A label as a number, which can be ordered and added. Its own label says whether that one may be None."""
+    """A label as a number, which can be ordered and added. Its own label says whether that one is of a partial word.
+    That of a total word is None only beyond the word's length, which is not looked for beforehand."""
 
     __match_args__ = ("part",)
     part: Node
     renames = counts = True
 
     def compute(self, *values: Any) -> Any:
-        if self.label and values[0] == UNDEFINED:
+        if values[0] == UNDEFINED:
             raise Undefined("None is no number; test `h[x] is not None` first")
         return values[0]
 
@@ -185,7 +186,7 @@ class AsNumber(Number):
             yield Equal(self.part, NO_LABEL)
 
     def extent(self, *extents: Extent) -> Extent:
-        return counting(UNDEFINED, inf)
+        return counting(0, inf)
 
 
 class AsLabel(Node):
