@@ -23,11 +23,12 @@ def asked_of_families(roots: Iterable[Node], *, unknown_is_family: bool) -> set[
     """The names that these expressions ask of a fixed family, or of H if that is a family."""
     names = set()
     for root in roots:
-        if unknown_is_family:
+        nodes = list(root.walk())
+        if unknown_is_family:  # what it is split into may ask more, such as a name of the dual
             from cexsearch.language.presburger.questions import split
 
-            root = split(root)
-        for node in root.walk():
+            nodes += split(root).walk()
+        for node in nodes:
             if not (isinstance(node, Call) and node.definition.in_library):
                 continue
             name, (subject, *parameters) = node.definition.name, node.args
@@ -83,6 +84,8 @@ def rests_on(names: Collection[str], *, searched: bool = False) -> list[str]:
         sentences.append(sentence)
     if asked("ldim"):
         sentences.append("It is built in that ladders of any length make `ldim` infinite.")
+    if asked("eluder"):
+        sentences.append("It is built in that stars or ladders of any size make `eluder` infinite.")
     return sentences
 
 

@@ -19,7 +19,7 @@ from cexsearch.language.presburger import levels, sizes
 from cexsearch.language.presburger.amounts import NotFirstOrder
 from cexsearch.language.presburger.hazards import NO_VALUE, undefined
 from cexsearch.language.presburger.levels import Level, Steps
-from cexsearch.language.presburger.lowering import Lowering, Turn, blamed_on, counted_by
+from cexsearch.language.presburger.lowering import Lowering, Turn, blamed_on
 from cexsearch.language.presburger.questions import (
     exactly,
     largest_set,
@@ -28,7 +28,7 @@ from cexsearch.language.presburger.questions import (
     refusing,
     unfolded,
 )
-from cexsearch.language.presburger.shapes import Dimension, dimension, flattened, with_default
+from cexsearch.language.presburger.shapes import Dimension, counted_by, dimension, flattened, with_default
 from cexsearch.language.presburger.values import Set, Value, equal
 from cexsearch.language.presburger.work import fresh
 from cexsearch.language.tree import Const, Node, number
@@ -262,8 +262,9 @@ class Asking:
         if self.question.enough <= SUSPICIOUS + 1:
             return False
         with suppress(NotFirstOrder, TooManyAtoms, Undecided):
+            n = fresh()
+            level.reaches({n: 1}, [{"": 1}])  # which raises at once if no progression can be stated
             for steps in self._suggested(level):
-                n = fresh()
                 if any(
                     self.holds(never([n], negate(way)))
                     for way in operands("or", level.reaches({n: 1}, steps))

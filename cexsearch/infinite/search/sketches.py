@@ -9,8 +9,9 @@ from cexsearch.infinite.grammar import Grammar
 from cexsearch.infinite.search.conditions import Conditions, Shape, formula_of, table_of
 from cexsearch.infinite.search.glance import Grid, Scales, Traces
 from cexsearch.language.presburger import levels
-from cexsearch.language.presburger.families import Marking, built, class_loops, refusing, sketch_tree
+from cexsearch.language.presburger.families import Marking, class_loops, sketch_tree
 from cexsearch.language.presburger.forms import Hole
+from cexsearch.language.presburger.parts import built, refusing
 from cexsearch.language.tree import Var
 from cexsearch.model.family import Part
 from cexsearch.model.formulas import TRUE, Atom, Formula, atoms, negate, rewrite, substitute

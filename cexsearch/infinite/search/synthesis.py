@@ -21,7 +21,7 @@ from cexsearch.infinite.search.glance import Glance, Traces
 from cexsearch.infinite.search.screen import Screen
 from cexsearch.infinite.smt import decide
 from cexsearch.language.limits import not_for_families
-from cexsearch.language.presburger.families import NoConcept
+from cexsearch.language.presburger.parts import NoConcept
 from cexsearch.language.tree import Node
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError, Undecided

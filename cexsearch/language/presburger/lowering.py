@@ -12,7 +12,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
 from functools import reduce
-from itertools import combinations, permutations, product
 from typing import Any, NamedTuple
 
 from cexsearch.language.operators import classes, numbers, spaces
@@ -32,13 +31,16 @@ from cexsearch.language.operators.loops import (
 from cexsearch.language.operators.numbers import AtMost, Equal, FloorDivide, Less, Remainder
 from cexsearch.language.operators.sets import Len, Recast
 from cexsearch.language.presburger import amounts, levels, sets, sizes
-from cexsearch.language.presburger.amounts import LINEAR, Amount, NotFirstOrder
+from cexsearch.language.presburger.amounts import Amount, NotFirstOrder
+from cexsearch.language.presburger.arithmetic import arithmetic
 from cexsearch.language.presburger.forms import Hole, Integers
 from cexsearch.language.presburger.heredity import is_textual, weakened
 from cexsearch.language.presburger.levels import Level, Number, Steps
-from cexsearch.language.presburger.sets import Class, Concepts, Described, Listed
+from cexsearch.language.presburger.maps import all_maps, all_orders
+from cexsearch.language.presburger.sets import Class, Concepts, Described, Listed, short, sublists
 from cexsearch.language.presburger.shapes import (
     Dimension,
+    counted_by,
     dimension,
     flattened,
     runs_over_subsets,
@@ -59,15 +61,13 @@ from cexsearch.language.presburger.values import (
     subset,
 )
 from cexsearch.language.presburger.work import spend
-from cexsearch.language.tree import Const, H, Node, Undefined, Var, VarId
+from cexsearch.language.tree import Const, H, Node, Var, VarId
 from cexsearch.language.tree import number as number_node
 from cexsearch.language.types import BOOL, POINT
 from cexsearch.language.values import in_order
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.formulas import FALSE, TRUE, Formula, Term, both, either, exists, iff, negate, operands
 
-#: The most members of a list whose subsets, or orders, are all written out.
-MAX_POWERSET, MAX_ORDERED = 10, 7
 ANY_SIZE = (
     "is not first order: it runs over subsets of any size; give them a size, as in `subsets(X, 2)`, or ask for"
     " the largest `len(A)`"
@@ -248,7 +248,7 @@ class Lowering:
             case Len(part):
                 return sizes.size(self.set(part, env))
             case numbers.Arithmetic(left, right):
-                return _arithmetic(node, self.number(left, env), self.number(right, env))
+                return arithmetic(node, self.number(left, env), self.number(right, env))
             case operators.Tuple(parts):
                 return Items(tuple(self.value(part, env) for part in parts))
             case operators.Item(part):
@@ -304,9 +304,9 @@ class Lowering:
             case Collect():
                 return self._collected(node, env)
             case spaces.Maps(keys, targets):
-                return Described(lambda: _maps(self.set(keys, env), self.set(targets, env)))
+                return Described(lambda: all_maps(self.set(keys, env), self.set(targets, env)))
             case spaces.Orders(keys):
-                return Described(lambda: _orders(self.set(keys, env), loose=False))
+                return Described(lambda: all_orders(self.set(keys, env), loose=False))
             case classes.Domain(cls):
                 return self._class(cls, env).points
             case classes.On(collection, points):
@@ -334,7 +334,7 @@ class Lowering:
             with blamed_on(node):
                 if node.size is not None and (k := self._fixed(node.size, env)) is not None:
                     return sets.subsets(whole, int(k)) if k.denominator == 1 and k >= 0 else []
-                if node.size is not None or (most := _short(whole)) is None:
+                if node.size is not None or (most := short(whole)) is None:
                     raise NotFirstOrder(ANY_SIZE)
                 return [branch for k in range(most + 1) for branch in sets.subsets(whole, k)]
 
@@ -342,7 +342,7 @@ class Lowering:
             fits = TRUE if node.size is None else equal(sizes.size(a_set(A)), self.value(node.size, env))
             return both(subset(a_set(A), whole), fits)
 
-        return Described(branches, has, lambda: _sublists(whole))
+        return Described(branches, has, lambda: sublists(whole))
 
     def _collected(self, node: Collect, env: Env) -> Set:
         body = _plain(node.body)
@@ -366,7 +366,7 @@ class Lowering:
         def listing() -> Sequence[Value] | None:
             if isinstance(body, operators.Intersection):
                 for side in body.args:
-                    if own.isdisjoint(side.free) and (patterns := _sublists(self.set(side, env))):
+                    if own.isdisjoint(side.free) and (patterns := sublists(self.set(side, env))):
                         return patterns
             turns = self._listed_turns(node, env)
             return None if turns is None else [self.value(body, turn.env) for turn in turns]
@@ -477,7 +477,7 @@ class Lowering:
                 return [each._replace(value=Class(a_set(each.value), whole.points)) for each in found]
             return found
         if loose and isinstance(loop.over, spaces.Orders):
-            return _orders(self.set(loop.over.keys, env), loose=True)
+            return all_orders(self.set(loop.over.keys, env), loose=True)
         whole = self.set(loop.over, env)
         if pick:
             return pick(whole)
@@ -493,7 +493,7 @@ class Lowering:
         """The sizes that a loop over subsets must try."""
         loop, is_any = node.loops[position], isinstance(node, Exists)
         tests = [each.condition for each in node.loops[position:]] + ([node.body] if is_any else [])
-        least, most = int(isinstance(loop.over, spaces.Subclasses)), _short(whole)
+        least, most = int(isinstance(loop.over, spaces.Subclasses)), short(whole)
         floors = []
         for test in conjuncts(And(*tests)):
             low, high = self._bounds(test, loop.variable, env)
@@ -537,21 +537,6 @@ SET_ALGEBRA: dict[type[Node], Callable[[Set, Set], Set]] = {
 }
 
 
-def counted_by(node: Node) -> Node | None:
-    """The set whose size it is, for `len(...)` and for a sum of truths."""
-    if isinstance(node, Len):
-        return node.part
-    if not (
-        isinstance(node, Total) and (isinstance(node.body, numbers.Indicator) or node.body == number_node(1))
-    ):
-        return None
-    *first, last = node.loops
-    if isinstance(node.body, numbers.Indicator):
-        last = Loop(last.variable, last.over, And(last.condition, node.body.part))
-    turn = operators.Tuple(*(loop.variable for loop in node.loops)) if first else last.variable
-    return Collect(turn, *first, last, place=node.place)
-
-
 def _is_tree_depth(call: Call) -> bool:
     """A recursion of the library whose value is reached on finitely many points. Each call in it asks for less."""
     return call.definition.in_library and call.definition.facts.span is not None
@@ -565,97 +550,9 @@ def _only(value: Value) -> Pick:
     return lambda whole: [Branch(value, (), whole.has(value))]
 
 
-def _arithmetic(node: numbers.Arithmetic, a: Number, b: Number) -> Number:
-    match node:
-        case numbers.Add():
-            return levels.plus(a, b)
-        case numbers.Subtract():
-            return levels.plus(a, levels.scaled(Fraction(-1), b))
-        case numbers.Smaller() | numbers.Larger():
-            return levels.extreme(1 if isinstance(node, numbers.Larger) else -1, a, b)
-    first, second = (n.constant if isinstance(n, Amount) else None for n in (a, b))
-    match node:
-        case numbers.Multiply() if first is not None:
-            return levels.scaled(first, b)
-        case numbers.Multiply() if second is not None:
-            return levels.scaled(second, a)
-        case numbers.Multiply():
-            return amounts.times(levels.amount(a), levels.amount(b))
-        case numbers.Division() if second == 0:
-            return amounts.constant(0)  # whether that is ever reached is asked apart, as a hazard
-        case Remainder() if second:
-            return amounts.remainder(levels.amount(a), second)
-        case FloorDivide() if second:
-            return amounts.floor(amounts.scaled(1 / second, levels.amount(a)))
-        case numbers.Divide() if second:
-            return levels.scaled(1 / second, a)
-    if first is None or second is None:
-        raise NotFirstOrder(LINEAR if isinstance(a, Amount) and isinstance(b, Amount) else levels.UNBOUNDED)
-    try:
-        return amounts.constant(node.compute(*(int(n) if n.denominator == 1 else n for n in (first, second))))
-    except Undefined as why:
-        raise NotFirstOrder(f"has no value: {why}") from None
-
-
-def _short(whole: Set) -> int | None:
-    """The most members that it can have, if its subsets can be written out."""
-    candidates = whole.candidates()
-    return len(candidates) if candidates is not None and len(candidates) <= MAX_POWERSET else None
-
-
-def _sublists(whole: Set) -> list[Value] | None:
-    """A list that holds every subset."""
-    if (most := _short(whole)) is None:
-        return None
-    candidates, distinct = whole.candidates() or (), isinstance(whole, Listed) and whole.distinct
-    return [Listed(part, distinct) for k in range(most + 1) for part in combinations(candidates, k)]
-
-
 def _likely_subsets(whole: Set, loop: Loop, env: Env) -> list[Branch]:
     """None of it, all of it, and what each concept holds of it."""
     found = Listed((sets.EMPTY, whole)).members()
     if loop.variable.type.member == POINT and H.id in env:
         found += sets.image(a_set(env[H.id]), lambda h: sets.where(whole, a_set(h).has)).members()
     return found
-
-
-def _keys(keys: Set, most: int) -> Sequence[Value]:
-    if not (isinstance(keys, Listed) and keys.distinct):
-        listed = keys.candidates()
-        if listed is None or sizes.firsts(keys, listed).count(TRUE) < len(listed):
-            raise NotFirstOrder("is not first order: a map or an order needs a fixed number of keys")
-    if len(listed := keys.candidates() or ()) > most:
-        raise NotFirstOrder(f"has more than the {most} keys that can be written out")
-    return listed
-
-
-def _map(keys: Sequence[Value], images: Sequence[Value]) -> Map:
-    def apply(key: Value) -> Value:
-        if not keys:
-            raise NotFirstOrder("has no value: the map has no key")
-        value = images[-1]
-        for other, its_image in zip(keys[:-1], images, strict=False):
-            value = sets.choose(equal(key, other), its_image, value)
-        return value
-
-    return Map(Listed(tuple(keys), distinct=True), apply)
-
-
-def _maps(keys: Set, targets: Set) -> list[Branch]:
-    listed, found = _keys(keys, sets.MAX_CANDIDATES), []
-    for images in product(*(targets.members() for _ in listed)):
-        spend()
-        variables = tuple(name for each in images for name in each.variables)
-        condition = both(*(each.condition for each in images))
-        found.append(Branch(_map(listed, [each.value for each in images]), variables, condition))
-    return found
-
-
-def _orders(keys: Set, loose: bool) -> list[Branch]:
-    """With `loose`, only the order in which the keys come, and its reverse."""
-    if loose and isinstance(keys, sizes.Progression):
-        return Listed(tuple(Map(keys, place) for place in keys.places())).members()
-    listed = _keys(keys, sizes.MAX_COUNTED if loose else MAX_ORDERED)
-    places = [amounts.constant(i) for i in range(len(listed))]
-    ways = [places, places[::-1]] if loose else permutations(places)
-    return Listed(tuple(_map(listed, way) for way in ways)).members()

@@ -46,6 +46,8 @@ from cexsearch.model.formulas import (
 
 #: The longest list of candidates.
 MAX_CANDIDATES = 64
+#: The most members of a list whose subsets are all written out.
+MAX_POWERSET = 10
 #: With more parts than this, a concept has one more variable that picks its part.
 MAX_BRANCHES = 4
 
@@ -359,3 +361,17 @@ def _apart(picked: Sequence[_Pick]) -> list[Formula]:
         if not (p.place == q.place and isinstance(p.value, Point) and p.value.codes == terms(p)):
             claims.append(negate(equal(p.value, q.value)))
     return claims
+
+
+def short(whole: Set) -> int | None:
+    """The most members that it can have, if its subsets can be written out."""
+    candidates = whole.candidates()
+    return len(candidates) if candidates is not None and len(candidates) <= MAX_POWERSET else None
+
+
+def sublists(whole: Set) -> list[Value] | None:
+    """A list that holds every subset."""
+    if (most := short(whole)) is None:
+        return None
+    candidates, distinct = whole.candidates() or (), isinstance(whole, Listed) and whole.distinct
+    return [Listed(part, distinct) for k in range(most + 1) for part in combinations(candidates, k)]

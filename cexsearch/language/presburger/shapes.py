@@ -7,11 +7,11 @@ from typing import NamedTuple, TypeVar
 
 from cexsearch.language.operators.calls import Applied
 from cexsearch.language.operators.logic import And, If, conjuncts
-from cexsearch.language.operators.loops import Aggregate, Collect, Exists, Extreme, Greatest, Loop
-from cexsearch.language.operators.numbers import AtMost, Less
-from cexsearch.language.operators.sets import Len, Range, Subsets
+from cexsearch.language.operators.loops import Aggregate, Collect, Exists, Extreme, Greatest, Loop, Total
+from cexsearch.language.operators.numbers import AtMost, Indicator, Less
+from cexsearch.language.operators.sets import Len, Range, Subsets, Tuple
 from cexsearch.language.operators.spaces import Subclasses
-from cexsearch.language.tree import Node, Var
+from cexsearch.language.tree import Node, Var, number
 
 Looping = TypeVar("Looping", bound=Aggregate)
 
@@ -121,3 +121,16 @@ def _by_subsets(node: Extreme) -> Iterator[Extreme]:
                 yield node.remade(d, [each.map(lambda part: part.substitute(value)) for each in loops])  # noqa: B023
         if first.variable.id in loop.free:
             return
+
+
+def counted_by(node: Node) -> Node | None:
+    """The set whose size it is, for `len(...)` and for a sum of truths."""
+    if isinstance(node, Len):
+        return node.part
+    if not (isinstance(node, Total) and (isinstance(node.body, Indicator) or node.body == number(1))):
+        return None
+    *first, last = node.loops
+    if isinstance(node.body, Indicator):
+        last = Loop(last.variable, last.over, And(last.condition, node.body.part))
+    turn = Tuple(*(loop.variable for loop in node.loops)) if first else last.variable
+    return Collect(turn, *first, last, place=node.place)
