@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
+from cexsearch.language.limits import for_families
 from cexsearch.language.operators.calls import Call
 from cexsearch.language.tree import H, Node
 from cexsearch.language.types import FAMILY
@@ -25,9 +26,7 @@ def asked_of_families(roots: Iterable[Node], *, unknown_is_family: bool) -> set[
     for root in roots:
         nodes = list(root.walk())
         if unknown_is_family:  # what it is split into may ask more, such as a name of the dual
-            from cexsearch.language.presburger.questions import split
-
-            nodes += split(root).walk()
+            nodes += for_families(root).walk()
         for node in nodes:
             if not (isinstance(node, Call) and node.definition.in_library):
                 continue

@@ -1,7 +1,7 @@
 """What a query needs of the points, and whether it can be asked of an infinite class."""
 
 import ast
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from cexsearch.language.operators.calls import Call
@@ -11,7 +11,7 @@ from cexsearch.language.operators.sets import Len
 from cexsearch.language.tree import Const, H, Node
 from cexsearch.language.types import BOOL, CLASS, NUMBER, POINT, POINTS, Type
 from cexsearch.model.errors import InputError, Place
-from cexsearch.model.family import FAMILY_NAMES, NAMED_FAMILIES, Family
+from cexsearch.model.family import FAMILY_NAMES, NAMED_FAMILIES, RULED_NAMES, Family
 
 #: The name under which a decider is asked a whole expression about a family.
 ASKED = "an expression"
@@ -68,12 +68,30 @@ def least_points(node: Node, most: int) -> int:
     return least
 
 
-def not_for_families(node: Node) -> InputError | None:
-    """The reason why H cannot be an infinite class here, if there is one."""
+def has_a_rule(name: str, args: Sequence[Any]) -> bool:
+    """Whether a name with these parameters is decided on a family by a rule of its own, and not from its text."""
+    return name in RULED_NAMES and not (name in ("des", "ues") and args)
+
+
+def for_families(node: Node) -> Node:
+    """The expression as it is evaluated where H is a family. Raises InputError for a part that cannot be decided."""
+
+    def asks_a_rule(part: Node) -> bool:
+        if not (isinstance(part, Call) and part.definition.in_library and not part.definition.is_of_words):
+            return False
+        return has_a_rule(part.definition.name, part.args[1:]) and not any(arg.free for arg in part.args[1:])
+
+    if node != H and all(asks_a_rule(part) for part in node.walk() if H in part.args):
+        return node  # with no need to load the lowering
     from cexsearch.language.presburger.questions import split
 
+    return split(node)
+
+
+def not_for_families(node: Node) -> InputError | None:
+    """The reason why H cannot be an infinite class here, if there is one."""
     try:
-        split(node)
+        for_families(node)
     except InputError as error:
         return error
     return None
@@ -95,11 +113,7 @@ def is_asked(node: Node) -> bool:
 
 def about(node: Node, subject: object) -> Node:
     """The expression in the form in which it is evaluated on this class."""
-    if not isinstance(subject, Family):
-        return node
-    from cexsearch.language.presburger.questions import split
-
-    return split(node)
+    return for_families(node) if isinstance(subject, Family) else node
 
 
 def beyond_finite(node: Node, kind: Type) -> Node:

@@ -102,6 +102,8 @@ def test_truncation_has_every_trace():
     assert truncate(columns, 2) == ConceptClass([set(), {0, 1}, {2, 3}], 4)
     with pytest.raises(InputError):
         truncate(columns, 1000)
+    with pytest.raises(InputError, match="takes a Family"):
+        truncate(ConceptClass([{0}]), 2)
 
 
 @pytest.mark.parametrize(

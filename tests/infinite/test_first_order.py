@@ -148,6 +148,7 @@ def test_reasons_name_concepts_and_points():
         ("all(len(a) <= len(b) for a in H for b in H)", "len(a) <= len(b)"),
         ("any(A not in H for A in subsets(X))", "subsets(X)"),
         ("des(1/2)", "des(1/2)"),
+        ("natarajan > 1", "natarajan"),
         ("all(fes(given(H, {x}, {})) for x in X if given(H, {x}, {}))", "fes(given(H, {x}, {}))"),
     ],
 )

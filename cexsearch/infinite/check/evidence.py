@@ -12,7 +12,7 @@ from cexsearch.infinite.check.deciding import Deciding
 from cexsearch.infinite.check.definitions import Asking
 from cexsearch.infinite.check.sentences import Concept, Sentences, variables
 from cexsearch.infinite.check.separability import refutes
-from cexsearch.language.presburger.questions import has_a_rule
+from cexsearch.language.limits import has_a_rule
 from cexsearch.model.errors import Undecided
 from cexsearch.model.findings import to_json
 from cexsearch.model.trees import Tree, paths

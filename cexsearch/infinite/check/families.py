@@ -9,8 +9,8 @@ from cexsearch.infinite.check.deciding import Deciding
 from cexsearch.infinite.check.definitions import Asking
 from cexsearch.infinite.check.sentences import Sentences
 from cexsearch.infinite.check.separability import graded_fes, refutes, separability
+from cexsearch.language.limits import has_a_rule
 from cexsearch.language.presburger.lowering import literal
-from cexsearch.language.presburger.questions import has_a_rule
 from cexsearch.language.presburger.sets import Points
 from cexsearch.language.presburger.work import writing
 from cexsearch.model.classes import ConceptClass
@@ -87,6 +87,8 @@ def truncate(family: Family, n: int) -> ConceptClass:
 
     On Z the first n points are 0, -1, 1, -2, ... Of a dual, the tuples below n that name no new point are left out.
     """
+    if not isinstance(family, Family):
+        raise InputError(f"truncate takes a Family, not {type(family).__name__}")
     if not isinstance(n, int) or n < 1 or n**family.dimension > MAX_TRUNCATION:
         raise InputError(
             f"a family can be truncated to between 1 and {MAX_TRUNCATION:,} points; change n = {n}"

@@ -10,8 +10,7 @@ from cexsearch.infinite.check.examples import with_example
 from cexsearch.infinite.smt import dimensions, separability
 from cexsearch.infinite.smt.sentences import Sentences
 from cexsearch.infinite.smt.turns import Overtaken, Turn, Turns
-from cexsearch.language.limits import ASKED
-from cexsearch.language.presburger.questions import has_a_rule
+from cexsearch.language.limits import ASKED, has_a_rule
 from cexsearch.model.errors import InternalError, Undecided
 from cexsearch.model.family import Family
 from cexsearch.model.findings import INFINITE, Finding, to_json

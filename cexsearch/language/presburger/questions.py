@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from cexsearch.language import entries
 from cexsearch.language.coercion import folded
 from cexsearch.language.definitions import Declared, Definition
-from cexsearch.language.limits import ASKED, is_asked
+from cexsearch.language.limits import ASKED, has_a_rule, is_asked
 from cexsearch.language.operators.calls import Applied, Call
 from cexsearch.language.operators.classes import Domain, Dual, Flip, Nonempty, home
 from cexsearch.language.operators.logic import If, Not, Or
@@ -94,10 +94,6 @@ def question_for(name: str, args: tuple[Any, ...]) -> tuple[Question, tuple[Any,
     return Question(Call(H, *given, label=entry)), ()
 
 
-def has_a_rule(name: str, args: Sequence[Any]) -> bool:
-    return name in RULED_NAMES and not (name in ("des", "ues") and args)
-
-
 def of_family(node: Node, family: Node) -> Node:
     """An expression about H, asked of a fixed family."""
 
@@ -118,6 +114,9 @@ def _split(node: Node, place: Place) -> Node:
     """The place is there for the cache, since equal nodes may have been typed in different places."""
     if H.id not in node.free or is_asked(node):
         return node
+    for part in node.walk():
+        if isinstance(part, Call) and part.definition.is_of_words and H.id in part.free:
+            raise part.place.error(f"`{part.definition.name}` is for finite classes")
     if family := _family(node):
         return family
     if node.type not in (BOOL, NUMBER):
