@@ -58,8 +58,10 @@ def list_natarajan(H, l: Count) -> int:
     return max(len(A) for A in subsets(X) if _holds_a_product(A, l + 1))
 
 
-def _is_a_pseudo_cube(H, A, l):
-    """In the trace on A, each word has at each point l neighbours that differ from it there and nowhere else."""
+@hereditary(A)
+def is_pseudo_cube(H, A: Points, l: Count) -> bool:
+    """Every word is defined on A, and in the trace on A each has, at each point, l neighbours that differ from it there
+    and nowhere else."""
     has_neighbours = all(len({g & A for g in given(H, A - {x}, h & (A - {x}))}) > l for x in A for h in H)
     return all(_is_defined(h, A) for h in H) and has_neighbours
 
@@ -69,13 +71,13 @@ def _is_a_pseudo_cube(H, A, l):
 def ds(H) -> int:
     """The Daniely–Shalev-Shwartz dimension: the size of a largest set whose trace holds a pseudo-cube, a nonempty
     set in which each word has, at each point, a neighbour that differs from it there and nowhere else."""
-    return max(len(A) for G in subclasses(H) for A in subsets(X) if _is_a_pseudo_cube(G, A, 1))
+    return max(len(A) for G in subclasses(H) for A in subsets(X) if is_pseudo_cube(G, A, 1))
 
 
 @flips
 def list_ds(H, l: Count) -> int:
     """The same as `ds`, with l such neighbours at each point."""
-    return max(len(A) for G in subclasses(H) for A in subsets(X) if _is_a_pseudo_cube(G, A, l))
+    return max(len(A) for G in subclasses(H) for A in subsets(X) if is_pseudo_cube(G, A, l))
 
 
 def _agreements(H, A, f):

@@ -6,7 +6,7 @@ import pytest
 from brute import plain
 from formulas import agree, by_the_text, literal_of
 from words.word_brute import all_classes, moved, parsed, some_classes, universe
-from words.word_oracles import ORACLES
+from words.word_oracles import ORACLES, is_a_pseudo_cube, on, subsets, trace
 
 import cexsearch as cex
 from cexsearch.check import evidence
@@ -22,6 +22,7 @@ from cexsearch.search.solving import new_setting
 
 THREE, PARTIAL = Kind(3), Kind(2, True)
 PARAMETERS = {"list_natarajan": (0, 1, 2), "list_ds": (0, 1, 2), "list_ldim": (1, 2), "fat": (1, 2)}
+TRUTHS = ("contains", "within", "is_pseudo_cube")
 #: Every class of the first two kinds, and samples of others.
 DOMAINS = {
     "3 labels": (THREE, 2, lambda: all_classes(THREE, 2)),
@@ -36,8 +37,8 @@ DOMAINS = {
 
 def names_for(kind):
     if kind.is_binary:
-        return [name for name in entries.word_names() if name not in entries.names()]
-    return [name for name in entries.names(kind) if name not in ("contains", "within")]
+        return [name for name in entries.word_names() if name not in (*entries.names(), *TRUTHS)]
+    return [name for name in entries.names(kind) if name not in TRUTHS]
 
 
 USES = [
@@ -57,7 +58,7 @@ def wanted(name, H, kind, args=()):
 
 
 def test_every_name_has_an_oracle():
-    assert set(entries.word_names()) == {*ORACLES, "contains", "within"}
+    assert set(entries.word_names()) == {*ORACLES, *TRUTHS}
 
 
 @pytest.mark.parametrize(("domain", "name", "args"), USES)
@@ -121,6 +122,26 @@ def test_declared_facts_hold_on_each_kind(domain, name, args):
         if facts.trend and len(H) > 1:
             assert facts.trend == RISES
             assert all(oracle(words - {word}, kind.labels, *args) <= value for word in words), H
+
+
+@pytest.mark.parametrize("neighbours", [1, 2])
+@pytest.mark.parametrize("domain", ["3 labels", "partial", "3 partial points"])
+def test_a_pseudo_cube_is_one_on_each_part_of_its_points(domain, neighbours):
+    (kind, n, classes), evaluator = DOMAINS[domain], Evaluator(plain)
+    sets = parsed(f"{{A for A in subsets(X) if is_pseudo_cube(A, {neighbours})}}", kind)
+    for H in classes():
+        defined = (A for A in subsets(range(n)) if all(None not in on(word, A) for word in H))
+        cubes = {frozenset(A) for A in defined if is_a_pseudo_cube(trace(H, A), neighbours)}
+        assert evaluator.value(sets, H) == cubes
+        assert all(A - {x} in cubes for A in cubes for x in A)
+
+
+@pytest.mark.parametrize("kind", [THREE, PARTIAL], ids=str)
+def test_contains_and_within(kind):
+    words, (U, fix) = {(0, 1), (1, 1), (1, 0)}, universe(kind, 2)
+    for name, holds in (("contains", words.issubset), ("within", words.issuperset)):
+        literal = literal_of(parsed(f"{name}({words})", kind), U, new_setting(plain))
+        agree(U, fix, all_classes(kind, 2), literal, holds)
 
 
 SHIFTS = "{(1, 3), (1, 5), (2, 3), (2, 6), (4, 5), (4, 6)}"

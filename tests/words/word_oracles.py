@@ -66,15 +66,16 @@ def natarajan(H, k):
     return list_natarajan(H, k, 1)
 
 
-@oracle
-def list_ds(H, k, more):
-    def neighbours(word, i, B):
+def is_a_pseudo_cube(B, more):
+    def neighbours(word, i):
         return sum([j for j in range(len(word)) if word[j] != other[j]] == [i] for other in B)
 
-    def is_a_pseudo_cube(B, d):
-        return B and all(neighbours(word, i, B) >= more for word in B for i in range(d))
+    return B and all(neighbours(word, i) >= more for word in B for i in range(len(word)))
 
-    return largest(H, lambda T, d: any(is_a_pseudo_cube(B, d) for B in subsets(T)))
+
+@oracle
+def list_ds(H, k, more):
+    return largest(H, lambda T, d: any(is_a_pseudo_cube(B, more) for B in subsets(T)))
 
 
 @oracle
