@@ -178,8 +178,9 @@ def test_declared_facts(entry):
             assert any(wanted(T) == wanted(H) for T in apart if T.points <= enough), H
     if facts.hereditary == "X":
         (use,) = uses(entry)
-        for H in filter(use.wanted, [*SMALL, *up_to_renaming(4)]):
-            assert all(use.wanted(T) for T in traces(H, max(1, H.points - 1))), H
+        for H in [*SMALL, *(up_to_renaming(4) if entry.returns == "bool" else ON_FOUR)]:
+            before, after = use.wanted(H), map(use.wanted, traces(H, H.points - 1))
+            assert (not before or all(after)) if entry.returns == "bool" else max(after) <= before, H
     elif facts.hereditary:
         position = entry.written.parameters.index(facts.hereditary)
         function, _ = ORACLES[entry.name, len(entry.parameters)]

@@ -62,6 +62,7 @@ GRAMMAR = {
             for loop in ("$point in X", "$set in <sets>", "$set in subsets(X)")
         ),
         *("sum(<truth+> for $point in <set>)", "sum(<truth+> for $set in <sets>)"),
+        "max(($ for $small in range(points + 1) if <truth+>), default=0)",
         "max((len($) for $set in subsets(X) if <truth+>), default=0)",
         *(f"{name}(<class>)" for name in ("vc", "ldim", "star", "td", "td_min", "rtd", "eluder", "diameter")),
         *("vc(dual(H))", "diameter(dual(H))", "td_min(dual(H))", "size(dual(H))", "projected(<number>)"),

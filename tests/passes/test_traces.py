@@ -42,6 +42,7 @@ TYPED = {
     " if all(any(h & A == {y for y in A if r[y] <= r[x]} for h in H) for x in A))",
     "ladder": "lambda d: any(all((xs[i] in hs[j]) == (i <= j) for i in range(d) for j in range(d))"
     " for xs in maps(range(d), X) for hs in maps(range(d), H))",
+    "rungs": "max(d for d in range(points + 1) if ladder(d))",
     "spokes": "max(len(A) for A in subsets(X) for h in H if all(any((g ^ h) & A == {x} for g in H) for x in A))",
 }
 
@@ -59,6 +60,7 @@ def typed(text):
         ("shattering >= 2 and by_size <= 2", 2),
         ("by_size >= 2 or spokes >= 3", 3),
         ("depth >= 2", 3),
+        ("rungs == 3", 3),
         ("queries <= 2 and size >= 2", 4),
         ("ldim > vc and vc <= 1", 3),
         ("depth > shattering and shattering == 1", 4),
@@ -116,6 +118,8 @@ def test_no_bound_is_claimed_where_the_rules_give_none(text):
         "sum(1 for g in H for h in H if g <= h) >= 4",
         "set() in dual(H) and size >= 2",
         "size <= 3 and td >= 2",
+        "max((d for d in range(points + 1) if any(len(h) == d for h in H)), default=0) >= 2",
+        "any(d >= 2 and size >= d for d in range(points))",
     ],
 )
 def test_a_statement_that_a_careless_rule_would_get_wrong(text):

@@ -136,8 +136,8 @@ def _by_a_trace(
     for part, statement in zip(parts, simple, strict=True):
         try:
             needs.append(rules.need(statement, True, at))
-        except Undecided as why:
-            return Bound(inf, f"{part} {why}")
+        except Undecided as fault:
+            return Bound(inf, f"{part} {fault}")
         if needs[-1] == inf:
             return Bound(inf, f"{part} is not known to survive in a trace on a bounded number of points")
     kept = [f"{points_text(first)} {why}"] if first else []

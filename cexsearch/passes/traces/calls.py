@@ -93,6 +93,8 @@ def _one_way_by_fact(call: Call, way: int, cls: Link) -> Iterator[ByFact]:
     definition = call.definition
     if way == FALLS and cls.is_cut and (span := definition.facts.span):
         yield 0, definition.trust("span", span.place.text)
+    if way == FALLS and cls.is_cut and definition.facts.hereditary == "X":
+        yield 0, definition.trust("traces")
     if way == RISES and cls.is_cut and cls.apart and definition.facts.taught:
         yield 0, definition.trust("taught")
 

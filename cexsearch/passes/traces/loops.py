@@ -6,31 +6,66 @@ from one on H, and is no better than that one.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from math import inf
 from typing import TYPE_CHECKING, Any
 
-from cexsearch.language.operators.logic import And
+from cexsearch.language.operators.classes import X
+from cexsearch.language.operators.logic import And, conjuncts
 from cexsearch.language.operators.loops import Aggregate, Collect, Exists, Loop, after_loop
 from cexsearch.language.operators.numbers import Add, AtMost, Less
 from cexsearch.language.operators.sets import Len, Range, Subsets
 from cexsearch.language.operators.spaces import Maps, Orders
-from cexsearch.language.tree import TRUE, Node, number
+from cexsearch.language.tree import FALLS, TRUE, Const, Node, number
 from cexsearch.language.types import POINTS
-from cexsearch.passes.bounds import upper_bound
+from cexsearch.passes.bounds import lower_bound, upper_bound
 from cexsearch.passes.traces.links import CUT, RANKS, SAME, Around, Link, is_plain, times, to_cut
+from cexsearch.passes.trends import STILL, trend
 
 if TYPE_CHECKING:
     from cexsearch.passes.traces.rules import Rules
 
 
 def stays_true(rules: Rules, node: Exists, at: Around) -> Any:
-    """This many points carry over any one good turn."""
     node = _without_sizes(rules, node, at)
-    loop, rest = node.loops[0], after_loop(node, 0)
+    if (points := _at_the_least_number(rules, node, at)) < inf:
+        return points
+    rest = after_loop(node, 0)
+    return _carried_over(rules, node.loops[0], at, lambda inner: rules.need(rest, True, inner))
+
+
+def each_turn(rules: Rules, loops: Sequence[Loop], at: Around) -> Any:
+    """This many points carry over any one turn that passes its conditions."""
+
+    def of_the_rest(inner: Around) -> Any:
+        return rules.need(loops[0].condition, True, inner) + each_turn(rules, loops[1:], inner)
+
+    return _carried_over(rules, loops[0], at, of_the_rest) if loops else 0
+
+
+def _carried_over(rules: Rules, loop: Loop, at: Around, of_the_rest: Callable[[Around], Any]) -> Any:
     ways = _ways_over(rules, loop.over, upper_bound(loop.condition, Len(loop.variable)), at)
-    needs = (points + rules.need(rest, True, at.inside(loop, link)) for points, link in ways if points < inf)
-    return min(needs, default=inf)
+    return min(
+        (points + of_the_rest(at.inside(loop, link)) for points, link in ways if points < inf), default=inf
+    )
+
+
+def _at_the_least_number(rules: Rules, node: Exists, at: Around) -> Any:
+    """`any(P(d) for d in range(a, b) if k <= d)`, where a smaller d only helps P, says that `k < b` and `P(k)`."""
+    d, over, condition = node.loops[0].args
+    k = lower_bound(condition, d)
+    if not (isinstance(over, Range) and isinstance(over.start, Const)) or k is None or k < over.start.value:
+        return inf
+    rest = And(*(part for part in conjuncts(after_loop(node, 0)) if lower_bound(part, d) is None))
+    facts = rules.facts
+    if trend(facts, rest, at.inside(node.loops[0], SAME).scope, d) not in (STILL, FALLS):
+        return inf
+    in_range, holds = (
+        rules.need(facts.simplify(statement, at.scope), True, at)
+        for statement in (Less(number(k), over.stop), rest.substitute({node.loops[0].variable.id: number(k)}))
+    )
+    # Where b speaks only of how many points there are, any points will do for it.
+    return in_range + holds if over.stop.replace(Len(X), number(0)).free else max(in_range, holds)
 
 
 def stays_false(rules: Rules, node: Exists, at: Around) -> Any:

@@ -93,10 +93,9 @@ def never_falls(rules: Rules, node: Node, cap: Any, at: Around) -> Any:
             if members.inside or (members.apart and part.type.holds_concepts):
                 return 0
             return times(cap, to_cut(part.type.member)) + times(cap - 1, to_part(part.type.member))
-        case Total(Const(1), turns) if not any(duals.DUAL in loop.over.walk() for loop in turns):
-            # Likewise that many turns. The rule for duals would keep some turn, and not each.
+        case Total(Const(1), turns):  # and likewise that many turns
             parting = max(to_part(loop.variable.type) for loop in turns)
-            return times(cap, loops.stays_true(rules, node.has_a_turn, at)) + times(cap - 1, parting)
+            return times(cap, loops.each_turn(rules, turns, at)) + times(cap - 1, parting)
         case Add() | Multiply() if all(_is_a_count(at.scope.extent(arg)) for arg in node.args):
             # With each of two counts kept up to the cap, so is their sum, and so is their product.
             return _of_arguments(rules, node, RISES, cap, at)
