@@ -74,10 +74,18 @@ def test_classes_whose_points_all_look_alike():
     steps = {(0, 1), (1, 0), (1, 1), (0, 3), (3, 0), (3, 3)}
     rook = edges(lambda u, v: u[0] == v[0] or u[1] == v[1], grid)
     shrikhande = edges(lambda u, v: ((u[0] - v[0]) % 4, (u[1] - v[1]) % 4) in steps, grid)
-    both = ConceptClass([*rook, *({x + 16 for x in h} for h in shrikhande)])
+    cycles = ConceptClass(
+        [{x, (x + 1) % 6} for x in range(6)] + [{x, x + 1 - 3 * (x % 3 == 2)} for x in range(6, 12)]
+    )
     petersen = edges(set.isdisjoint, list(map(set, combinations(range(5), 2))))
     plane = ConceptClass({(i + j) % 13 for j in (0, 1, 3, 9)} for i in range(13))
-    for H, order in ((rook, 1152), (shrikhande, 192), (both, 1152 * 192), (petersen, 120), (plane, 5616)):
+    for H, order in (
+        (rook, 1152),
+        (shrikhande, 192),
+        (cycles, 6 * 6 * 2 * 12),
+        (petersen, 120),
+        (plane, 5616),
+    ):
         assert group(Cells.of(disguised(H, 1, flips=False), False)).order == order
     assert not are_alike(rook, shrikhande) and are_alike(rook, disguised(rook, 2))
 

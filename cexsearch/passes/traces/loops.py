@@ -52,17 +52,17 @@ def _carried_over(rules: Rules, loop: Loop, at: Around, of_the_rest: Callable[[A
 
 def _at_the_least_number(rules: Rules, node: Exists, at: Around) -> Any:
     """`any(P(d) for d in range(a, b) if k <= d)`, where a smaller d only helps P, says that `k < b` and `P(k)`."""
-    d, over, condition = node.loops[0].args
-    k = lower_bound(condition, d)
+    d, over, tests = node.loops[0].variable, node.loops[0].over, after_loop(node, 0)
+    k = lower_bound(tests, d)
     if not (isinstance(over, Range) and isinstance(over.start, Const)) or k is None or k < over.start.value:
         return inf
-    rest = And(*(part for part in conjuncts(after_loop(node, 0)) if lower_bound(part, d) is None))
+    rest = And(*(part for part in conjuncts(tests) if lower_bound(part, d) is None))
     facts = rules.facts
     if trend(facts, rest, at.inside(node.loops[0], SAME).scope, d) not in (STILL, FALLS):
         return inf
     in_range, holds = (
         rules.need(facts.simplify(statement, at.scope), True, at)
-        for statement in (Less(number(k), over.stop), rest.substitute({node.loops[0].variable.id: number(k)}))
+        for statement in (Less(number(k), over.stop), rest.substitute({d.id: number(k)}))
     )
     # Where b speaks only of how many points there are, any points will do for it.
     return in_range + holds if over.stop.replace(Len(X), number(0)).free else max(in_range, holds)

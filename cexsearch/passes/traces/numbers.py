@@ -96,6 +96,8 @@ def never_falls(rules: Rules, node: Node, cap: Any, at: Around) -> Any:
         case Total(Const(1), turns):  # and likewise that many turns
             parting = max(to_part(loop.variable.type) for loop in turns)
             return times(cap, loops.each_turn(rules, turns, at)) + times(cap - 1, parting)
+        case Add(part, Const(shift)) | Add(Const(shift), part) if abs(shift) < inf:
+            return rules.never_falls(part, cap - shift, at)
         case Add() | Multiply() if all(_is_a_count(at.scope.extent(arg)) for arg in node.args):
             # With each of two counts kept up to the cap, so is their sum, and so is their product.
             return _of_arguments(rules, node, RISES, cap, at)
