@@ -54,6 +54,7 @@ class Pairs:
         choices: Mapping[str, Any],
         keeps_proofs: bool,
     ) -> None:
+        counts = options.point_counts(points)
         self._points, self._choices, self._keeps_proofs = points, choices, keeps_proofs
         kind = kind_asked_in(choices)
         names = Names(choices.get("define"), choices.get("params"), use=choices.get("use"), kind=kind)
@@ -71,7 +72,7 @@ class Pairs:
         }
         # This tells the results of one comparison from those of another in the same folder.
         meanings = [self.question(text, text).blank().digest for text in self.own]
-        self._id = digest([meanings, options.point_counts(points)])
+        self._id = digest([meanings, counts])
 
     def asked(self) -> list[Sides]:
         if len(self.own) > 1:
