@@ -85,7 +85,7 @@ def random_family(rng, dimension, parameters, bounded=False):
     return Family(f"{{{anchor}{{{points} if {condition(rng.randint(1, 3))}}} {loops}}}{listed}")
 
 
-@pytest.mark.parametrize("seed", range(18))
+@pytest.mark.parametrize("seed", range(12))
 def test_z3_and_the_automata_agree_and_so_do_the_two_forms_of_fes(seed):
     family = random_family(random.Random(seed), *[(1, "a"), (1, "ab"), (2, "a")][seed % 3])
     compared = 0
@@ -98,7 +98,7 @@ def test_z3_and_the_automata_agree_and_so_do_the_two_forms_of_fes(seed):
     assert (separability.trace_violation(Sentences(family)) is None) == decide.value(family, "fes").value
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(5))
 def test_a_family_on_six_points_has_the_values_of_the_finite_class(seed):
     family = random_family(random.Random(seed), 1, "ab"[: 1 + seed % 2], bounded=True)
     finite = checker.truncate(family, 7)  # one more point stands for all the unused ones

@@ -128,3 +128,32 @@ def test_pictures():
     assert "a=1000000" in picture(Family("{{a} for a in N if a >= 10**6}"))
     grid = picture(Family("{{(a, 0)} for a in N}")).splitlines()
     assert [line.count("#") for line in grid[1:9]] == [0] * 7 + [4]
+
+
+@pytest.mark.parametrize(
+    "concept",
+    [
+        "{x for x in Z if a <= x < 2 or x % 3 == a % 3}",
+        "Z - {a, -2} - range(a // 2, 3)",
+        "N ^ {a - 2 * k for k in N}",
+        "{(x, y) for x in Z for y in N if x + y <= a} | {(-1, 0)}",
+        "{(x, a, y - x) for x in Z for y in Z if abs(y) <= 1}",
+    ],
+)
+def test_a_concept_on_z_is_what_python_makes_of_it(concept):
+    family = Family(f"{{{concept} for a in Z}}")
+    near = list(product(*(range(-3 if signed else 0, 4) for signed in family.signed)))
+    names = {"N": set(range(20)), "Z": set(range(-20, 20)), "range": lambda *ends: set(range(*ends))}
+    for a, sample in product(range(-3, 4), (family, family.complement())):
+        formula = Member(sample, int(a < 0), (abs(a),)).formula
+        expected = {x if family.dimension > 1 else (x,) for x in eval(concept, {**names, "a": a})}
+        held = {
+            x for x in near if holds(formula, dict(zip(family.coordinates, family.locate(x), strict=True)))
+        }
+        assert held == (set(near) & expected if sample is family else set(near) - expected)
+
+
+def test_the_dual_has_one_point_for_each_concept():
+    family = Family("dual({{0}, {1}} | {{a // 2, 1} for a in N if a < 6})")
+    assert truncate(family, 12) == ConceptClass([{0, 1}, {1, 2, 3}, {3}, set()], 4)
+    assert Family(str(family)).parts == family.parts
