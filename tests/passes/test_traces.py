@@ -60,7 +60,6 @@ def typed(text):
         ("shattering >= 2 and by_size <= 2", 2),
         ("by_size >= 2 or spokes >= 3", 3),
         ("depth >= 2", 3),
-        ("rungs == 3", 3),
         ("queries <= 2 and size >= 2", 4),
         ("ldim > vc and vc <= 1", 3),
         ("depth > shattering and shattering == 1", 4),
@@ -80,6 +79,11 @@ def typed(text):
 def test_a_known_bound_is_derived_and_holds(text, bound):
     assert bound_of(node := typed(text)) == bound
     assert assert_the_promise(node, bound, WIDE)
+
+
+def test_the_largest_number_for_which_there_are_points_and_concepts():
+    assert bound_of(typed("rungs == 5")) == 5
+    assert assert_the_promise(typed("rungs == 2"), 2, [H for H in classes(3, 25) if len(H) <= 4])
 
 
 @pytest.mark.parametrize(
