@@ -180,6 +180,14 @@ class Question:
             if progress:
                 progress(doing[0])
 
+        def at_the_end(why: object = None) -> Result:
+            """A checkpoint has no structure, which would hold the search up at each improvement."""
+            if result.witness:
+                from cexsearch.model.structure import structure_of
+
+                result.structure = structure_of(result.witness)
+            return so_far(why)
+
         checkpoints = Checkpoints(result, lambda: save(so_far("saved before the end"))) if save else None
         with crew(options.job_count(jobs), self.timeout, self.names.answer, tick) as workers:
             group = partial(options.group_on, self.group)
@@ -206,10 +214,10 @@ class Question:
                     search.families(self.grammar)
                 every_size.conclude(result, self.query, self.bound, workers)
             except Undecided as why:
-                return so_far(why)
+                return at_the_end(why)
             except KeyboardInterrupt:
-                raise Interrupted(so_far("interrupted")) from None
-            return so_far()
+                raise Interrupted(at_the_end("interrupted")) from None
+            return at_the_end()
 
     def _completed(self, live: Result, cause: str, seconds: float, proof_folder: str | None) -> Result:
         """A copy of the search's result as it stands, with the record of how it came about."""
@@ -221,10 +229,6 @@ class Question:
         result.rests_on = [*result.rests_on, *trusted_means(result)]
         if any(record["cases"] for record in result.refutations):
             result.proof_folder = proof_folder
-        if result.witness:
-            from cexsearch.model.structure import structure_of
-
-            result.structure = structure_of(result.witness)
         result.checksum = checksum(result)
         return result
 

@@ -25,6 +25,7 @@ FACTS = {
     "shrinks": "never rises when concepts are added",
     "repeats": "does not change when a point is repeated",
     "hereditary": "stays true when points are taken from {}",
+    "traces": "never rises in a trace",
     "bound": "satisfies {}",
     "taught": "never falls in a trace that keeps the concepts apart, and is kept by that many points for each concept",
     "core": "is at least k only if some subclass has both it and `{}` at least k",

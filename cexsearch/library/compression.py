@@ -11,6 +11,7 @@ def _samples_of(H):
 
 @bound(unlabeled_compression < size)
 @relies("a compression scheme keeps different patterns on a set differently")
+@hereditary(X)
 def unlabeled_compression(H) -> int:
     """The least k with a map ρ from sets of at most k points to subsets of X (in H or not) such that, for
     every A and every pattern in the trace on A, some T ⊆ A has ρ(T) ∩ A equal to the pattern."""
@@ -23,6 +24,7 @@ def unlabeled_compression(H) -> int:
 @flips
 @bound(2**labeled_compression <= size)
 @relies("a compression scheme keeps different patterns on a set differently")
+@hereditary(X)
 def labeled_compression(H) -> int:
     """The same as `unlabeled_compression`, with ρ also given the pattern's labels on T."""
     return min(

@@ -65,6 +65,7 @@ def dual_antipodal_vc(H) -> int:
 
 
 @bound(ample_extension_vc < size)
+@hereditary(X)
 def ample_extension_vc(H) -> int:
     """The least `vc` of an ample class on the same points that contains H."""
     return min(vc(G) for G in classes(X) if H <= G and ample(G))

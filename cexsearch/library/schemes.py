@@ -16,6 +16,7 @@ def _size_with_labels(H, rho):
 @flips
 @bound(proper_labeled_compression < size and proper_labeled_compression <= max(3, points - 2))
 @relies("a compression scheme keeps different patterns on a set differently")
+@hereditary(X)
 def proper_labeled_compression(H) -> int:
     """The same as `labeled_compression`, with every output a concept.
 
@@ -25,6 +26,7 @@ def proper_labeled_compression(H) -> int:
 
 
 @relies("a compression scheme keeps different patterns on a set differently")
+@hereditary(X)
 def proper_unlabeled_compression(H) -> int | inf:
     """The same as `unlabeled_compression`, with every output a concept; infinite if there is no such scheme."""
     return min(
@@ -60,6 +62,7 @@ def _stable_size(H, output, rho, if_none):
 @flips
 @bound(2**stable_labeled_compression <= size)
 @relies("a stable scheme keeps, for each edge of a trace, the edge's point at one of its ends")
+@hereditary(X)
 def stable_labeled_compression(H) -> int:
     """The same as `labeled_compression`, for a stable scheme: dropping points that are not kept from a sample
     leaves its output the same on all of X."""
@@ -73,6 +76,7 @@ def stable_labeled_compression(H) -> int:
 @flips
 @bound(2**stable_unlabeled_compression <= size)
 @relies("a stable scheme keeps, for each edge of a trace, the edge's point at one of its ends")
+@hereditary(X)
 def stable_unlabeled_compression(H) -> int:
     """The same as `unlabeled_compression`, for a stable scheme.
 
@@ -90,6 +94,7 @@ def stable_unlabeled_compression(H) -> int:
 @bound(proper_stable_labeled_compression < size)
 @bound(proper_stable_labeled_compression <= max(3, points - 2))
 @relies("a stable scheme keeps, for each edge of a trace, the edge's point at one of its ends")
+@hereditary(X)
 def proper_stable_labeled_compression(H) -> int:
     """The same as `stable_labeled_compression`, with every output a concept.
 
@@ -103,6 +108,7 @@ def proper_stable_labeled_compression(H) -> int:
 
 @flips
 @relies("a stable scheme keeps, for each edge of a trace, the edge's point at one of its ends")
+@hereditary(X)
 def proper_stable_unlabeled_compression(H) -> int | inf:
     """The same as `stable_unlabeled_compression`, with every output a concept; infinite if there is no such
     scheme."""
