@@ -74,6 +74,7 @@ class Texts:
             f"given(H, {a}, {b} & {c})",
         ]
         options += [f"len({a}) {rng.choice(['<=', '==', '>'])} {k}", f"len({a}) + len({b}) >= {k + 1}"]
+        options += [f"sum(y in {a} for y in {b}) {rng.choice(['<=', '>'])} {k}"]
         options += [f"{x} in {a}" for x in points] * 2
         return "(" + rng.choice(options) + ")"
 
@@ -120,6 +121,8 @@ class Texts:
             return (
                 f"max((len(A) for A in subsets(X) if {self.about_a_set()}), default={rng.choice([0, 0, -1])})"
             )
+        if kind < 0.45:
+            return f"max(d for d in range(len(X) + 1) if any(len(A) == d and {self.about_a_set()} for A in subsets(X)))"
         if kind < 0.5:
             return f"max(d for d in range(points + 1) if any({self.about_a_set()} for A in subsets(X, d)))"
         loop, points, sets = self.loop([], [])

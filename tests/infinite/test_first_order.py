@@ -106,6 +106,8 @@ def test_a_weakened_statement_holds_of_each_part_of_a_set():
         ("H_pairs", f"max(len(A) for A in subsets(X) if {STAR})", INFINITE),
         ("H_bin", f"max(d for d in range(points + 1) if any({STAR} for A in subsets(X, d)))", 2),
         ("H_bin", "max(len(G) for G in subclasses(H) if antichain(G))", 2),
+        ("H_bin", f"max(d for d in range(size) if any(len(A) == d and {STAR} for A in subsets(X)))", 2),
+        ("H_tail", "max(len(A) for A in subsets(X) if all(sum(x in h for x in A) <= 1 for h in H))", 2),
         ("H_tail", "threshold_from_empty", INFINITE),
         ("H_tail", "all(len(h) <= vc + 1 or len(h) == inf for h in H)", True),
         ("H_spr", "vc(dual(H)) == dual_vc and union_closed(complement(H)) == intersection_closed", True),

@@ -21,7 +21,7 @@ from cexsearch.language.operators.loops import Aggregate, Collect, Exists, Loop,
 from cexsearch.language.operators.numbers import AtMost, Comparison, Equal, Less, Power
 from cexsearch.language.operators.sets import Apply, Bare, In, Inhabited, Len, Listed, Subset, Subsets
 from cexsearch.language.operators.spaces import Maps, Orders
-from cexsearch.language.presburger.shapes import flattened
+from cexsearch.language.presburger.shapes import counted_by, flattened
 from cexsearch.language.tree import FALSE, TRUE, Node, Var, VarId, number
 
 #: The most sets in one expression whose every way to hold a point is tried.
@@ -174,7 +174,7 @@ class _Cutting:
             )
 
         def shrinks(part: Node) -> bool:
-            return isinstance(part, Len) and gains_nothing(part.part)
+            return (counted := counted_by(part)) is not None and gains_nothing(counted)
 
         match node:
             case Inhabited(part) | In(_, part):

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 from cexsearch.language.operators.calls import Applied
 from cexsearch.language.operators.logic import And, If, conjuncts
 from cexsearch.language.operators.loops import Aggregate, Collect, Exists, Extreme, Greatest, Loop, Total
-from cexsearch.language.operators.numbers import AtMost, Indicator, Less
+from cexsearch.language.operators.numbers import AtMost, Equal, Indicator, Less
 from cexsearch.language.operators.sets import Len, Range, Subsets, Tuple
 from cexsearch.language.operators.spaces import Subclasses
 from cexsearch.language.tree import Node, Var, number
@@ -111,16 +111,21 @@ def _by_subsets(node: Extreme) -> Iterator[Extreme]:
         else:
             tests.append(test)
     for position, loop in enumerate(loops):
+        d, own_tests = Len(loop.variable), conjuncts(loop.condition)
+        says_the_size = {Equal(d, first.variable), Equal(first.variable, d)}
         if isinstance(loop.over, Subsets) and loop.over.size == first.variable:
-            d = Len(loop.variable)
-            in_range = AtMost(first.over.start, d), Less(d, first.over.stop)
-            any_size = Subsets(loop.over.part, place=loop.over.place)
-            loops[position] = Loop(loop.variable, any_size, And(*in_range, *tests, loop.condition))
-            if not any(first.variable.id in each.free for each in (*loops[:position], any_size)):
-                value = {first.variable.id: d}
-                yield node.remade(d, [each.map(lambda part: part.substitute(value)) for each in loops])  # noqa: B023
-        if first.variable.id in loop.free:
+            any_size: Node = Subsets(loop.over.part, place=loop.over.place)
+        elif runs_over_subsets(loop) and says_the_size.intersection(own_tests):
+            any_size = loop.over
+        else:
+            continue
+        if any(first.variable.id in each.free for each in (*loops[:position], any_size)):
             return
+        in_range = AtMost(first.over.start, d), Less(d, first.over.stop)
+        others = (test for test in (*tests, *own_tests) if test not in says_the_size)
+        loops[position] = Loop(loop.variable, any_size, And(*in_range, *others))
+        yield node.remade(d, [each.substitute({first.variable.id: d}) for each in loops])
+        return
 
 
 def counted_by(node: Node) -> Node | None:
