@@ -56,7 +56,7 @@ WITH_COMPILER = (
     " Each is marked."
 )
 DECLARED = re.compile(
-    r"^(?:noncomputable )?(?:def|abbrev|theorem|class|structure|inductive|macro) \"?([\w']+)", re.M
+    r"^(?:noncomputable )?(?:def|abbrev|theorem|class|structure|inductive|macro\S*) \"?([\w']+)", re.M
 )
 CONDITION = "-- with: "
 

@@ -29,7 +29,7 @@ from cexsearch.model.errors import InputError
 #: Lean's names for the map, and for two keys and their values. None can be the name of a variable of the query.
 MAP, KEYS, VALUES = "someMap", ("keyOne", "keyTwo"), ("valueOne", "valueTwo")
 #: The most pairs of a key and a value, and the most steps of the backtracking.
-MAX_OPTIONS, MAX_STEPS = 20_000, 10 * NATIVE_SPEED
+MAX_OPTIONS, MAX_STEPS = 20_000, 3 * NATIVE_SPEED
 
 
 class Fact(NamedTuple):
@@ -77,7 +77,7 @@ class Pairs:
         rows = (
             f"({key} : {key_type}) ({value} : {value_type})" for key, value in zip(KEYS, VALUES, strict=True)
         )
-        fit = f"fun {' '.join(rows)} => decide ({said})"
+        fit = f"fun {' '.join(rows)} => decide ({said} :)"
         keys = " ".join(f"{key} {key}Known" for key in KEYS)
         fits = f"fun {MAP} fails {keys} => decide_eq_true {all_of([fact.proof for fact in facts])}"
         sets = f"{self.keys.within(ATOM)} {self.targets.within(ATOM)}"
@@ -163,7 +163,8 @@ class Pairs:
         def fit(*pairs: Any) -> bool:
             nonlocal steps
             fits, spent = looked_at(*pairs)
-            if (steps := steps + spent) > MAX_STEPS:
+            steps += spent / 2  # the same pairs come again, and the kernel remembers a part of the work
+            if steps > MAX_STEPS:
                 raise TooLong
             return fits
 

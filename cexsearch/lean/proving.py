@@ -16,7 +16,7 @@ from cexsearch.language.operators.calls import Call
 from cexsearch.language.operators.logic import And, Connective, If, Iff, Not, negation
 from cexsearch.language.operators.loops import Exists, Extreme, Greatest, Loop
 from cexsearch.language.operators.numbers import Add, Arithmetic, AtMost, Equal, Larger, Less, Smaller
-from cexsearch.language.operators.sets import In, Subsets
+from cexsearch.language.operators.sets import In, Inhabited, Subsets
 from cexsearch.language.operators.spaces import Maps
 from cexsearch.language.tree import TRUE, Const, Node, Var, number
 from cexsearch.language.types import NUMBER, Type
@@ -123,6 +123,8 @@ class Prover:
             proof = self._for_some(bound, truth, at)
             return proof if truth else f"not_forall_of ({proof})"
         match node:
+            case Not(Inhabited()):  # printed as an equation, which is only ever evaluated
+                raise TooLong
             case Not(part) if truth:
                 return self._show(part, False, at)
             case Not(part):

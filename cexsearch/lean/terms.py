@@ -136,7 +136,7 @@ def cast(term: Term, kind: Type) -> Term:
     if term.kind in NUMBERS and kind in NUMBERS:
         return _cast_number(term, kind)
     if (term.kind, kind) == (PROP, FLAG):
-        return applied("decide", [term], FLAG)
+        return Term(f"decide ({term.text} :)", FLAG, APPLIED)  # the colon has Lean read all of it first
     if (term.kind, kind) == (FLAG, PROP):
         return infix(term, "=", Term("true", FLAG), PROP, RELATION)
     if (term.kind, kind) == (CLASS, COLLECTION):

@@ -20,6 +20,9 @@ instance [Collection σ α] (S : σ) (p : α → Prop) [DecidablePred p] : Decid
 instance (priority := low) [Collection σ α] [DecidableEq α] (S : σ) (x : α) : Decidable (x ∈ S) :=
   decidable_of_iff (∃ y ∈ members S, y = x) (by simp; rfl)
 
+-- The usual `if`. Its condition is read to the end before Lean asks how to decide it.
+macro_rules | `(if $c then $a else $b) => `(ite ($c :) $a $b)
+
 /-- `[e | x ∈ S, if c]` lists the value of `e` for each `x` of `S` that meets `c`. -/
 def each (l : List α) (f : α → List β) : List β := l.flatMap f
 declare_syntax_cat clause
@@ -129,7 +132,7 @@ def sum [Add α] [OfNat α 0] (l : List α) : α := l.foldl (· + ·) 0
 
 
 /-- 1 for yes, and 0 for no. -/
-def indicator (p : Prop) [Decidable p] : Nat := if p then 1 else 0
+macro:max "indicator " p:term:max : term => `(if $p then (1 : Nat) else 0)
 
 
 def factorial : Nat → Nat

@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 import cexsearch as cex
-from cexsearch.api.theorems import to_lean
 from cexsearch.language.context import Context
 from cexsearch.language.entries import entries
 from cexsearch.lean import proving, steps
@@ -75,6 +74,7 @@ def test_operators_and_proofs_by_parts(monkeypatch):
         "any(all(g == h or (g ^ h) & (T[g] | T[h]) for g in H for h in H) for T in maps(H, subsets(X, 1)))",
         "not all(r[a] <= r[b] for r in orders({(x, x in h) for x in X for h in H})"
         " for a in {(0, True)} for b in {(1, False)})",
+        "sum(any(x in g for g in given(H, {2}, {})) for x in X) == 2",
         "end(3, 1) == 0 and é",
         "nctd(cube(3)) == 2 and rtd(cube(3)) == 3 and vc(cube(3)) < 4",
     ]
@@ -89,13 +89,13 @@ def test_the_command_and_the_call_write_the_same(command, tmp_path):
     saved, file = RUNS / "classics" / "warmuth.json", tmp_path / "warmuth.lean"
     assert command("convert", saved, file).status == 0
     text = file.read_text(encoding="utf-8")
-    assert text == to_lean(saved)
+    assert text == cex.to_lean(saved)
     assert "vc H ≤ 2 ∧ 3 ≤ rtd H" in text and "size H = 10" in text and "def ldim" not in text
 
 
 @pytest.mark.parametrize("name", ["frontier/vc3-rtd5-size", "records/uniform5_points=12"])
 def test_large_witnesses_are_left_to_the_kernel(name):
-    assert not re.search("sorry|native_decide", to_lean(RUNS / f"{name}.json"))
+    assert not re.search("sorry|native_decide", cex.to_lean(RUNS / f"{name}.json"))
 
 
 def test_a_wide_witness_needs_no_list_of_all_subsets():
