@@ -124,7 +124,7 @@ def _by_subsets(node: Extreme) -> Iterator[Extreme]:
         in_range = AtMost(first.over.start, d), Less(d, first.over.stop)
         others = (test for test in (*tests, *own_tests) if test not in says_the_size)
         loops[position] = Loop(loop.variable, any_size, And(*in_range, *others))
-        yield node.remade(d, [each.substitute({first.variable.id: d}) for each in loops])
+        yield node.with_args((d, *(each.substitute({first.variable.id: d}) for each in loops)))
         return
 
 
