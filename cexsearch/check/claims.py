@@ -55,9 +55,12 @@ def claims(result: Result) -> list[dict[str, Any]]:
 
 
 def takes_clauses_as_given(result: Result) -> bool:
-    """Whether one of its proofs has refinement clauses that the checker did not confirm."""
+    """Whether one of its proofs has refinement clauses that the checker did not confirm, or does not say."""
     parts = (part for record in result.refutations for case in record["cases"] for part in case)
-    return any(part["refinement_clauses"] for part in parts)
+    try:
+        return any(part["refinement_clauses"] for part in parts)
+    except (LookupError, TypeError):  # an edited file
+        return True
 
 
 def context_of(result: Result) -> Context:
