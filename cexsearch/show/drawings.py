@@ -106,7 +106,10 @@ def graph(H: FiniteClass) -> Scene:
             (x,) = differ
             edges[_edge_through(H, g, x) if isinstance(H, WordClass) else (i, j)] = x
     points, is_labelled = _point_names(H), len(edges) <= MAX_LABELLED
-    marks = {edge: (points[x] if is_labelled else "", COLOURS[x % len(COLOURS)]) for edge, x in edges.items()}
+    marks = {}
+    for edge, x in edges.items():
+        turn, colour = divmod(x, len(COLOURS))
+        marks[edge] = points[x] if is_labelled else "", COLOURS[colour], turn % 2 == 1
     names = list(_node_names(H).values())
     return _on_levels(H, names, marks) if isinstance(H, ConceptClass) else _on_springs(names, marks)
 
@@ -115,8 +118,8 @@ def _edge_through(H: WordClass, word: Word, x: int) -> tuple[int, ...]:
     return tuple(i for i, other in enumerate(H) if other[:x] == word[:x] and other[x + 1 :] == word[x + 1 :])
 
 
-#: The text and the colour of each edge, which is the places of its words in the class.
-Marks = dict[tuple[int, ...], tuple[str, str]]
+#: The text, the colour and the dashes of each edge, which is the places of its words in the class.
+Marks = dict[tuple[int, ...], tuple[str, str, bool]]
 _GRAPH = "the one-inclusion graph"
 
 
@@ -140,11 +143,11 @@ def _on_levels(H: ConceptClass, names: list[str], marks: Marks) -> Scene:
 def _on_springs(names: list[str], marks: Marks) -> Scene:
     """An edge of more than two words is a dot, joined to each of them."""
     boxes, lines = [_node(0, name, CONCEPT) for name in names], list[Line]()
-    for edge, (text, colour) in marks.items():
+    for edge, (text, colour, is_dashed) in marks.items():
         if len(edge) == 2:
-            lines.append(Line(edge[0], edge[1], text, colour))
+            lines.append(Line(edge[0], edge[1], text, colour, is_dashed))
         else:
-            lines += [Line(len(boxes), i, "", colour) for i in edge]
+            lines += [Line(len(boxes), i, "", colour, is_dashed) for i in edge]
             dot = Style("hub", colour, colour, "#ffffff", is_round=True)
             boxes.append(_node(0, text, dot) if text else Box(0, "", dot, DOT, DOT))
     unit = max(box.width for box in boxes) + LEVEL - GAP

@@ -1,12 +1,13 @@
 """A scene as SVG, TikZ or DOT. All text is escaped."""
 
+from copy import copy
 from html import escape
 from itertools import groupby
 
 from cexsearch.model.errors import InputError
 from cexsearch.model.words import FiniteClass
 from cexsearch.show import drawings, latex
-from cexsearch.show.scenes import HEIGHT, LETTER, PAPER, Box, Line, Scene, Style
+from cexsearch.show.scenes import HEIGHT, PAPER, Box, Line, Scene, Style, width_of
 
 FIGURES = {"matrix": drawings.matrix, "graph": drawings.graph, "tree": drawings.deepest_tree}
 
@@ -14,6 +15,8 @@ FIGURES = {"matrix": drawings.matrix, "graph": drawings.graph, "tree": drawings.
 MARGIN = 6
 #: TeX's points to a pixel, and a length that is safely below its greatest.
 POINTS, MAX_POINTS = 0.7, 15_000
+#: Its characters have one width, as the boxes suppose, whatever the size of the document's own.
+_TIKZ_FONT = r"\fontsize{8}{10}\ttfamily"
 #: TeX's memory holds about twice as many nodes.
 MAX_BOXES = 4_000
 _FONT = 'font-family="ui-monospace, \'DejaVu Sans Mono\', monospace" font-size="11" text-anchor="middle"'
@@ -23,6 +26,10 @@ def written(H: FiniteClass, extension: str, figure: str | None) -> str:
     """The content of a file. With no figure named, DOT has the graph and the others the matrix."""
     if figure not in (None, *FIGURES):
         raise InputError(f"the figure is one of {', '.join(FIGURES)}, not {figure!r:.40}")
+    if extension == ".tikz":  # so that each box is as wide as what TeX prints in it
+        H = copy(H)
+        H.point_names = H.point_names and tuple(map(latex.as_printed, H.point_names))
+        H.concept_names = H.concept_names and tuple(map(latex.as_printed, H.concept_names))
     scene = FIGURES[figure or ("graph" if extension == ".dot" else "matrix")](H)
     return {".svg": as_svg, ".tikz": as_tikz, ".dot": as_dot}[extension](scene)
 
@@ -48,7 +55,7 @@ def as_svg(scene: Scene) -> str:
         lines.append(f'<line {ends} stroke="{line.colour}" stroke-width="1.5"{dashes}/>\n')
         if line.text:
             style = Style("on-line", PAPER, ink=line.colour, is_round=True)
-            texts.append(Box(a + (b - a) * scene.along, line.text, style, len(line.text) * LETTER + 4, 13))
+            texts.append(Box(a + (b - a) * scene.along, line.text, style, width_of(line.text) - 8, 13))
     paper = f'<rect class="paper" width="100%" height="100%" fill="{PAPER}"/>'
     parts = [paper, f"<g {_FONT}>\n", *lines, *map(_svg_box, [*texts, *boxes]), "</g>"]
     return svg(size.real, size.imag, scene.title, parts) + "\n"
@@ -78,7 +85,7 @@ def as_tikz(scene: Scene) -> str:
     colours |= {line.colour for line in scene.lines}
     code = [
         rf"% {scene.title.capitalize()}. It needs \usepackage{{tikz}}.",
-        rf"\begin{{tikzpicture}}[x={POINTS}pt, y=-{POINTS}pt, font=\footnotesize, inner sep=1pt]",
+        rf"\begin{{tikzpicture}}[x={POINTS}pt, y=-{POINTS}pt, font={_TIKZ_FONT}, inner sep=1pt]",
         *(
             rf"\definecolor{{{_colour(each)}}}{{HTML}}{{{each[1:].upper()}}}"
             for each in sorted(colours - {"none"})
@@ -91,13 +98,19 @@ def as_tikz(scene: Scene) -> str:
         code.append(rf"\draw[{_tikz_line(line)}] {places[line.start]} -- {places[line.end]};")
     for line in scene.lines:
         if line.text:
-            text = rf"node[pos={scene.along}, fill=white, text={_colour(line.colour)}] {{{latex.escape(line.text)}}}"
+            text = rf"node[pos={scene.along}, fill=white, text={_colour(line.colour)}] {{{_tikz_text(line.text)}}}"
             code.append(rf"\path {places[line.start]} -- {text} {places[line.end]};")
     for box, place in zip(scene.boxes, places, strict=True):
         size = f"minimum width={box.width * POINTS:.1f}pt, minimum height={box.height * POINTS:.1f}pt"
         corners = f", rounded corners={box.height * POINTS / 2:.1f}pt" if box.style.is_round else ""
-        code.append(rf"\node[{styles[box.style]}, {size}{corners}] at {place} {{{latex.escape(box.text)}}};")
+        code.append(rf"\node[{styles[box.style]}, {size}{corners}] at {place} {{{_tikz_text(box.text)}}};")
     return "\n".join([*code, r"\end{tikzpicture}", ""])
+
+
+def _tikz_text(text: str) -> str:
+    """TeX's typewriter font has other signs in the places of some accents and dashes."""
+    runs = ((is_ascii, latex.escape("".join(run))) for is_ascii, run in groupby(text, str.isascii))
+    return "".join(written if is_ascii else rf"\textrm{{{written}}}" for is_ascii, written in runs)
 
 
 def _colour(colour: str) -> str:

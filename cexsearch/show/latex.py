@@ -18,6 +18,15 @@ def escape(text: str) -> str:
     return _LIGATURE.sub(r"\g<0>{}", written)
 
 
+def as_printed(text: str) -> str:
+    """With its code in place of each character that `escape` shows by its code."""
+    return "".join(_code(c) if _code(c) in _character(c) else c for c in unicodedata.normalize("NFC", text))
+
+
+def _code(c: str) -> str:
+    return f"[U+{ord(c):04X}]"
+
+
 def _character(c: str) -> str:
     """The character if LaTeX's own fonts can make it, and otherwise its code, so that names stay distinct."""
     if c in CHARACTERS:
@@ -34,7 +43,7 @@ def _character(c: str) -> str:
     if plain != c and all(part.isascii() or part in CHARACTERS for part in plain):
         style = unicodedata.decomposition(c).partition(" ")[0]
         return SCRIPTS.get(style, "") + "{" + "".join(map(_character, plain)) + "}"
-    return rf"\texttt{{[U+{ord(c):04X}]}}"
+    return rf"\texttt{{{_code(c)}}}"
 
 
 def table(H: FiniteClass) -> str:

@@ -4,6 +4,7 @@ Lengths are in pixels, and y grows downwards.
 """
 
 from typing import Literal, NamedTuple
+from unicodedata import east_asian_width
 
 #: A character's width, and a node's height.
 LETTER, HEIGHT = 6.7, 20
@@ -81,4 +82,5 @@ class Scene(NamedTuple):
 
 def width_of(text: str) -> float:
     """Of a box that holds it."""
-    return max(HEIGHT, len(text) * LETTER + 10)
+    letters = sum(2 if east_asian_width(c) in "WF" else 1 for c in text)
+    return max(HEIGHT, letters * LETTER + 10)

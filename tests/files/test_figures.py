@@ -94,6 +94,18 @@ def test_graphviz_draws_the_same_texts(figure):
         assert texts(done.stdout) - {" "} == texts(content(H, "a.svg", figure=figure)) - {None}
 
 
+def test_a_tikz_box_is_as_wide_as_the_codes_in_it():
+    def drawn(name):
+        return content(cex.ConceptClass([[0]], concept_names=[name]), "a.tikz")
+
+    assert drawn("日本") == drawn("[U+65E5][U+672C]")
+
+
+def test_sixteen_points_look_different():
+    lines = drawings.graph(cex.ConceptClass([[], *([x] for x in range(16))])).lines
+    assert len({(line.colour, line.is_dashed) for line in lines}) == 16
+
+
 def test_tikz_compiles(tmp_path):
     if (
         not shutil.which("pdflatex")
