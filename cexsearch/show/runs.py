@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from cexsearch.check.claims import takes_clauses_as_given
 from cexsearch.model.findings import to_json
 from cexsearch.model.reasons import text_of
 from cexsearch.model.results import Result
@@ -65,6 +66,8 @@ def gist(result: Result) -> str:
         words.append(result.cause.partition("\n")[0])
     if result.proof == "checked":
         words.append("proof checked")
+        if takes_clauses_as_given(result):  # as an earlier release may have saved it
+            words.append("but for refinement clauses")
     return ", ".join(filter(None, words))
 
 
