@@ -1,6 +1,6 @@
 """How much of the library the Lean export covers: `python benchmarks/lean.py [CLASS ...]`, with `lean` on the path.
 
-For each class it exports `name == value` for every name, and runs Lean on those files' theorems in a few batches.
+For each class it exports `name == value` for every name, and runs Lean on a batch of them at a time.
 """
 
 import subprocess
@@ -70,4 +70,4 @@ def main(subjects):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or ["{{}, {0}, {0, 1}}", "warmuth"])
+    main(sys.argv[1:] or ["{{}, {0}, {0, 1}}"])

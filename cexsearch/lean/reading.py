@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 
-from cexsearch.language import entries, names
+from cexsearch.language import cells, entries, names
 from cexsearch.language.bodies import read_body
 from cexsearch.language.coercion import expect
 from cexsearch.language.context import Context
@@ -25,6 +25,7 @@ from cexsearch.language.tree import TRUE, Const, H, Node
 from cexsearch.language.types import BOOL, CLASS
 from cexsearch.language.uses import needed, subject_of
 from cexsearch.language.written import Written
+from cexsearch.lean.terms import Unstatable
 from cexsearch.model.errors import InputError, Place
 
 
@@ -37,15 +38,19 @@ def read(text: str, context: Context) -> Node:
     not mean what its body does when written out. Then the tree is the parser's own."""
     exact = expect(parse(text, context), BOOL)
     source = Source(text)
-    with suppress(InputError):
+    try:
         kept = expect(Reader(Reading(context, _resolve), source, H).read(source.tree), BOOL)
-        if classes_made(kept) == classes_made(exact):
-            return _tidied(kept)
-    return _tidied(exact)
+    except InputError:
+        return _tidied(exact)
+    if cells.finished(kept, context.kind) is not kept:
+        raise Unstatable("words or labels")
+    return _tidied(kept if classes_made(kept) == classes_made(exact) else exact)
 
 
 @cache
 def _entry_body(entry: Entry) -> Node:
+    if entry.is_of_words:
+        raise Unstatable("words or labels")
     reading = Reading(Context(), _resolve, f"{entry.name}{len(entry.parameters)}.")
     scope: dict[str, Node] = dict(zip(entry.written.parameters, entry.parameters, strict=True))
     with suppress(InputError):  # a weight cannot pass through a call

@@ -26,8 +26,11 @@ class Unstatable(InputError):
     """The export has no Lean for this."""
 
     def __init__(self, what: str) -> None:
-        super().__init__(f"the Lean export cannot state {what}")
+        super().__init__(what)
         self.what = what
+
+    def __str__(self) -> str:
+        return f"the Lean export cannot state {self.what}"
 
 
 class Term(NamedTuple):

@@ -136,6 +136,8 @@ def test_keeping_the_librarys_helpers_changes_no_class():
         (found("exterior_mass == 0"), "`exterior_mass`, which uses `distributions`"),
         (found("interpolation_degree == 2"), "`interpolation_degree`, which uses `_rank`"),
         (found("2 * positive_td > 1"), "`*` of a number that may be `inf`"),
+        (found("natarajan == 1"), "`natarajan`, which uses words or labels"),
+        (found("size == 1", cex.class_of("{(0, 2)}")), "a class of words"),
         (found("mine", assumptions={"mine": []}), "the Python predicate `mine`"),
         (found("fes", cex.Family("{{0, a} for a in N}")), "an infinite class"),
         (found("labeled_compression == 1"), "can state `labeled_compression == 1`, but has no proof"),
@@ -150,5 +152,6 @@ def test_refusals(result, why):
 
 def test_a_refusal_writes_nothing(command, tmp_path):
     for subject in ("warmuth", RUNS / "positive-only" / "fes-not-des.json"):
-        assert command("convert", subject, tmp_path / "a.lean").status == 2
+        assert (done := command("convert", subject, tmp_path / "a.lean")).status == 2
+    assert done.err.count("cannot state") == 1
     assert not list(tmp_path.iterdir())
