@@ -16,7 +16,8 @@ from cexsearch.language.written import Written
 from cexsearch.model.errors import InputError, Place
 
 #: What a recursive definition is first supposed to give, until its body agrees.
-GUESSES = (BOOL, NUMBER, POINTS, COLLECTION, NUMBERS)
+#: A class comes before its collection, which would lose the points that it lives on.
+GUESSES = (BOOL, NUMBER, POINTS, CLASS, COLLECTION, NUMBERS)
 
 
 def subject_of(args: list[Node], takes: int, at: Site) -> tuple[Node | None, list[Node]]:
@@ -101,7 +102,7 @@ def _define(reader: Reader, written: Written, types: list[Type], place: Place) -
     parameters = tuple(
         reader.reading.variable(name, kind, place) for name, kind in zip(names, types, strict=True)
     )
-    guesses, errors = [*GUESSES, subject.type.bare], []
+    guesses, errors = [*GUESSES, subject.type, subject.type.bare], []
     for guess in guesses:
         definition = Definition(written.name, parameters, guess)
         definition.subject = subject
