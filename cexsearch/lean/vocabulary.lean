@@ -201,14 +201,17 @@ def subsetsOfSize [Sets σ α] (S : σ) (k : Nat) : List σ := (combinations (me
 def subclasses (H : Class) : List Class := [⟨H.width, ⟨l⟩⟩ | l ∈ sublists (members H), if l ≠ []]
 
 
+-- with: default
+instance : Inhabited Points := ⟨∅⟩
+instance : Inhabited (Set α) := ⟨⟨[]⟩⟩
+instance : Inhabited Class := ⟨⟨0, ∅⟩⟩
+
+
 /-- A function on a finite set, as its table. `f⟦a⟧` is its value at `a`. -/
 structure Map (α β : Type) where
   table : List (α × β)
   deriving DecidableEq, Ord
 
-instance : Inhabited Points := ⟨∅⟩
-instance : Inhabited (Set α) := ⟨⟨[]⟩⟩
-instance : Inhabited Class := ⟨⟨0, ∅⟩⟩
 instance : Inhabited (Map α β) := ⟨⟨[]⟩⟩
 
 def Map.apply [DecidableEq α] [Inhabited β] (f : Map α β) (a : α) : β := (f.table.lookup a).getD default

@@ -37,7 +37,10 @@ def code_of(text):
 
 @needs_lean
 def test_lean_accepts_a_true_export_on_its_own_axioms():
-    text = export(found("rtd > vc", cex.class_of("warmuth"))).text
+    definitions = {"grown": "lambda k: X if k == 0 else grown(k - 1) - {0}"}
+    text = export(
+        found("rtd > vc and len(grown(2)) == 4", cex.class_of("warmuth"), definitions=definitions)
+    ).text
     done = lean(f"{text}#print axioms Cexsearch.witness_satisfies_query")
     assert done.returncode == 0, done.stdout
     assert set(re.findall(r"[\w.]+", done.stdout.partition("[")[2])) <= {
