@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from cexsearch.api.options import MAX_SEARCH_POINTS
 from cexsearch.check.claims import context_of
+from cexsearch.language.definitions import DECLARED
 from cexsearch.language.limits import least_points
 from cexsearch.language.parse import parse_query
 from cexsearch.language.tree import Node
@@ -75,10 +76,15 @@ def _at_a_glance(query: Node, crew: Crew) -> Bound | None:
 
 
 def fault_in(result: Result, crew: Crew) -> str | None:
-    """Of a saved result that claims every size: what is wrong with that, when the bound is derived again."""
+    """Of a saved result that claims every size: what is wrong with that, when the bound is derived again.
+    It is `Undecided` if the bound rests on a fact that a user has declared."""
     query = parse_query(result.query, context_of(result))
     if (bound := crew.call(smallest.bound, query)).points == inf:
         return f"no bound on a smallest witness is known: {bound.argument}"
     if not bound.is_covered_by(result.none_on, least_points(query, MAX_SEARCH_POINTS)):
         return f"a smallest witness may have up to {points_text(bound.points)}, and `none_on` does not cover that"
+    if result.argument != bound.sentence or not bound.trusted <= set(result.rests_on):
+        return "its `argument`, or what it rests on, is not that of the bound on a smallest witness"
+    if declared := sorted(sentence for sentence in bound.trusted if sentence.startswith(DECLARED)):
+        raise Undecided(f"it rests on {declared[0]}")
     return None

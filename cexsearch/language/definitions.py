@@ -31,6 +31,8 @@ FACTS = {
     "core": "is at least k only if some subclass has both it and `{}` at least k",
     "span": "never grows in a trace, and is at least k on {} points if it is at all",
 }
+#: How a sentence of `rests_on` begins when the fact is a user's.
+DECLARED = "a declared fact, only spot-checked"
 #: These are for the library alone.
 REMARKS = ("reason", "relies", "easier_given", "core", "allows_empty", "only")
 
@@ -113,7 +115,7 @@ class Definition:
 
     def trust(self, fact: str, detail: str = "") -> str:
         """The sentence for `rests_on`."""
-        kind = "a built-in theorem" if self.in_library else "a declared fact, only spot-checked"
+        kind = "a built-in theorem" if self.in_library else DECLARED
         return f"{kind}: `{self.name}` {FACTS[fact].format(detail)}"
 
     def remark(self, name: str) -> Decorator | None:

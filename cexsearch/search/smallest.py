@@ -23,6 +23,10 @@ def bound(query: Node) -> Bound:
         return found
     if found.trusted:
         check_declared(query, [MOST_POINTS])
+    if query.may_fail:  # it is shown to have a value only on the points that are searched
+        found = found._replace(
+            argument=f"{found.argument}. This is about the classes on which the query has a value"
+        )
     return found._replace(points=max(found.points, least_points(query, MAX_POINTS)))
 
 

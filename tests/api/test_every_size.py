@@ -95,3 +95,15 @@ def test_in_a_question_file(tmp_path, monkeypatch):
     )
     done = cex.run("q.toml", jobs=1)
     assert (done["q k=3"].status, done["q k=4"].every_size) == ("found", True)
+
+
+def test_verify_does_not_vouch_for_a_declared_fact_or_an_edited_argument():
+    wide = {"wide": "@span(1)\ndef wide(H):\n    return 1 if points >= 7 else 0"}
+    result = cex.find("wide >= 1", "any", define=wide, jobs=1)
+    assert "declared fact" in "".join(cex.verify(result, search=True).unchecked.values())
+    result.rests_on = []
+    assert cex.verify(result).failed
+
+
+def test_a_query_that_may_be_undefined_on_more_points_says_so():
+    assert "has a value" in cex.refute("1 / (points - 3) < 5 or vc >= 0", "any", jobs=1).argument

@@ -75,7 +75,7 @@ def _arguments(facts: Facts, parts: list[Part]) -> Iterator[Bound]:
     scope = any_class(facts.sizes)
     simple = [facts.simplify(part.statement, scope) for part in parts]
     if facts.simplify(And(*simple), scope) == FALSE:
-        yield Bound(1, "the query contradicts itself on every finite class")
+        yield Bound(1, "what is searched for is a contradiction on every finite class")
         return
     ceilings = _ceilings(facts, parts)
     size, points = (ceilings.get(shape(count), inf) for count in (SIZE, Len(X)))
