@@ -270,6 +270,8 @@ class Shared:
     limits: list[Limit] = field(default_factory=list)
     #: The effort of the complete search in the steps so far.
     searched: int = 0
+    #: The hunt of each step so far.
+    hunts: list[Hunt] = field(default_factory=list)
     #: Workers keep its program under this.
     key: bytes = field(default_factory=lambda: urandom(16))
 

@@ -48,7 +48,7 @@ def attempt(problem: Problem, what: Try, conflicts: int) -> Outcome:
     case, options = space.on(what.points).cases[what.case], seeded(problem.seed + what.variant * conflicts)
     if what.kind == "near":
         solving = space.solving(what.case, None)
-        before = solving.effort
+        before = solving.effort if what.variant else 0  # the first try of a step pays for the formula
         answer = solving.solve(_keep_most(solving.formula, problem, what.variant), conflicts)
     elif what.kind == "twins":
         # How long these take varies widely with the seed, so each starts afresh.

@@ -23,10 +23,16 @@ class Allowance(NamedTuple):
     policy: Policy
     #: The effort that it is measured against.
     searched: int
+    #: What engines like it spent in the earlier steps of a climb. That only puts it later in line.
+    earlier: int = 0
 
     @property
     def used(self) -> float:
         return self.policy.used(self.engine.spent, self.searched)
+
+    @property
+    def place(self) -> float:
+        return self.policy.used(self.engine.spent + self.earlier, self.searched)
 
 
 class Sharing:
@@ -35,6 +41,7 @@ class Sharing:
     ) -> None:
         self._problem, self._shared, self._ahead, self._crew = problem, shared, ahead, crew
         self._hunt = Hunt([problem.n])
+        shared.hunts.append(self._hunt)
         self._constructions = shared.constructions = shared.constructions or Constructions([problem.n])
         #: What the complete search had spent in the earlier steps of a climb.
         self._searched_before = shared.searched
@@ -74,7 +81,7 @@ class Sharing:
         crowded = running and has_pieces and (self._question.choices < LARGE or has_first_looks)
         ready = [each for each in self._allowances() if each.engine.has_work(running[each.engine])]
         if due := [each for each in ready if each.used < 1 and (not crowded or each.policy.share > LEADING)]:
-            return min(due, key=lambda each: each.used).engine
+            return min(due, key=lambda each: each.place).engine
         if running or has_pieces or self.awaits_opening or self._crew.elapsed < SPARE:
             return None
         spare = (engine for engine in (self._constructions, self._hunt) if engine.spent < SPARE_EFFORT)
@@ -85,8 +92,9 @@ class Sharing:
         question = self._question._replace(
             is_plain=opening.is_plain, walks_lag=shared.walks.lags(self._problem)
         )
-        # Where the hunt leads, a part of its effort stands in for that of the complete search.
-        before_sums = shared.searched + self._hunt.spent // 4
+        # Where the hunt leads, a part of its effort stands in for that of the complete search. That of the
+        # earlier steps counts too, or a hunt that gains a little in each would keep the other engines waiting.
+        before_sums = shared.searched + sum(hunt.spent for hunt in shared.hunts) // 4
         found = [Allowance(opening, policy.for_opening(question), before_sums)]
         if question.is_direct and not opening.is_over and found[0].used < 1:
             return found
@@ -98,7 +106,10 @@ class Sharing:
             )
             found.append(Allowance(shared.branching, for_branching, before_sums))
             found.append(Allowance(shared.walks, policy.for_walks(question), before_sums))
-        found.append(Allowance(self._hunt, policy.for_hunt(question, self._searched), self._searched))
+        earlier = sum(hunt.spent for hunt in shared.hunts if hunt is not self._hunt)
+        found.append(
+            Allowance(self._hunt, policy.for_hunt(question, self._searched), self._searched, earlier)
+        )
         if self._ahead:
             on_this_count = self._searched + sum(each.engine.spent for each in found)
             found.append(Allowance(self._ahead, policy.for_later_counts(self._crew.time_used), on_this_count))
