@@ -111,6 +111,8 @@ def _hint(node: Node, kind: Type) -> str:
         return (
             "; a word is a tuple of labels, not a set; write `h[x]` for one, and `{h[x] for x in X}` for all"
         )
+    if holds_tuples(node.type) and kind.holds_concepts:
+        return "; for a class of words, give `--labels` or `--partial`"
     if node.type == POINTS and kind.holds_concepts:
         return "; a class has two levels of braces, as in {{0}, {0, 1}}"
     if kind == NUMBER and node.type.is_set:

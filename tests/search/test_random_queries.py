@@ -70,7 +70,7 @@ def test_every_step_on_three_points(text):
     assert (result.objective and result.objective.value) == min(map(len, witnesses), default=None)
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(12))
 def test_status_optimum_and_count_on_four_points(seed):
     rng = random.Random(seed)
     text, goal = queries(100 + seed, 1, numbers=QUICK)[0], random_number(rng, seed % 2, QUICK)

@@ -115,3 +115,7 @@ def test_what_is_too_large_is_refused_before_it_is_built(words):
     )
     assert (done.returncode, done.stdout) == (2, "") and "Traceback" not in done.stderr
     assert "limit" in done.stderr or "too large" in done.stderr
+
+
+def test_a_name_that_is_the_whole_body_of_all_keeps_its_value():
+    assert cex.find("size == 2 and all(maximum for x in X)", 1).values["maximum"] is True

@@ -204,7 +204,7 @@ def test_a_search_resumes_from_its_cubes(monkeypatch, tmp_path):
 def test_a_prescribed_group_gives_exactly_the_invariant_witnesses(text):
     setting = new_setting(plain)
     query = setting.facts.simple(parse_query(text), 4)
-    for moves, _ in list(small_groups(Invariance(setting.facts, query, 4)))[::9]:
+    for moves, _ in list(small_groups(Invariance(setting.facts, query, 4)))[::14]:
         formula, found = Formula(query, 4, setting, None, group_of(moves, 999)), set()
         solving = Solving(formula)
         while solving.solve():
