@@ -24,6 +24,7 @@ from cexsearch.model.formulas import (
 
 MAX_PERIOD = 60
 MAX_LISTED = 40
+ONCE = "(names of one point count once)"
 
 
 @dataclass(frozen=True, order=True)
@@ -47,7 +48,8 @@ class Member:
         shown = self.family.parts[self.part].shown
         if shown is not None and self.family.dimension > 1:
             return points_text(self._instance(shown), self.family.dimension)
-        return codes_text(self.formula, self.family)
+        text = codes_text(self.formula, self.family)
+        return f"{text} {ONCE}" if self.family.may_repeat else text
 
     __repr__ = __str__
 

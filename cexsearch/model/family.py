@@ -82,6 +82,8 @@ class Family:
     #: Of a dual: the tuples that name a point, as no concept holds any other. Tuples that lie in the same
     #: concepts name one point. None if every tuple is a point of its own.
     named: Formula | None
+    #: Whether `named` may hold several tuples for one point.
+    may_repeat = False
 
     def __init__(self, text: str, params: Mapping[str, int | Fraction] | None = None) -> None:
         # The parser lies above the model, which reaches it by name.
@@ -143,7 +145,9 @@ class Family:
             )
             for part in self.parts
         ]
-        return Family.of(f"complement({self.text})", parts, self.signed, self.named)
+        complement = Family.of(f"complement({self.text})", parts, self.signed, self.named)
+        complement.may_repeat = self.may_repeat
+        return complement
 
     def dual(self) -> Family:
         """One point for each concept, and one concept for each point.
@@ -167,7 +171,9 @@ class Family:
             named.append(both(atom("==", values[0], 1), *padding, substitute(part.guard, swap)))
             members.append(both(named[-1], substitute(part.member, swap)))
         whole = Part(parameters, substitute(self.named or TRUE, as_parameters), either(*members))
-        return Family.of(f"dual({self.text})", [whole], [False] * width, either(*named))
+        dual = Family.of(f"dual({self.text})", [whole], [False] * width, either(*named))
+        plainest: Family = import_module("cexsearch.infinite.check.duals").without_repeats(dual)
+        return plainest
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Family) and self.text == other.text

@@ -17,6 +17,7 @@ from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError, InternalError, Undecided
 from cexsearch.model.family import Family
 from cexsearch.model.findings import INFINITE, Finding
+from cexsearch.model.formulas import holds
 from cexsearch.model.trees import paths
 
 MAX_TRUNCATION = 2_500
@@ -41,11 +42,11 @@ def value(
     check_points(family, name, args)
     say, name = Sentences(family, budget), "ues" if name == "des" else name
     if name == "shatters":
-        holds = dimensions.shattered(say, sorted(args[0]))
-        return Finding(holds, "{A} is shattered" if holds else "{A} is not shattered", A=args[0])
+        is_so = dimensions.shattered(say, sorted(args[0]))
+        return Finding(is_so, "{A} is shattered" if is_so else "{A} is not shattered", A=args[0])
     if name == "shatters_tree":
-        holds = dimensions.unreached(say, args[0]) is None
-        return Finding(holds, "every leaf is reached" if holds else "a leaf is not reached", tree=args[0])
+        is_so = dimensions.unreached(say, args[0]) is None
+        return Finding(is_so, "every leaf is reached" if is_so else "a leaf is not reached", tree=args[0])
     shown = None
     if hint and hint.keys() & {"S", "u", "tree", "concepts", "shattered", "ladder"}:
         try:
@@ -70,12 +71,15 @@ def value(
 
 def check_points(family: Family, name: str, args: tuple[Any, ...]) -> None:
     """Refuse points that the family lacks."""
-    if name == "shatters":
-        for x in args[0]:
-            family.locate(x)
-    if name == "shatters_tree":
-        for x, _ in chain(*paths(args[0])):
-            family.locate(x)
+    if name not in ("shatters", "shatters_tree"):
+        return
+    for x in args[0] if name == "shatters" else (x for x, _ in chain(*paths(args[0]))):
+        codes = family.locate(x)
+        is_named = family.named is not None and holds(
+            family.named, dict(zip(family.coordinates, codes, strict=True))
+        )
+        if is_named and not _points_of_dual(family, [codes]):
+            raise InputError(f"{x} is not a point of this dual: earlier parameters give the same concept")
 
 
 def _tuples(points: list[Any]) -> list[Any]:
@@ -98,6 +102,8 @@ def truncate(family: Family, n: int) -> ConceptClass:
     try:
         if family.named is not None:
             points = _points_of_dual(family, points)
+        if not points:
+            raise InputError("this dual has no point that small; truncate it at a larger n")
         for c in say.concepts("c"):
             for (real, *labels), _ in say.outcomes([say.contains(c), *(say.has(c, x) for x in points)]):
                 if real:
@@ -110,9 +116,6 @@ def truncate(family: Family, n: int) -> ConceptClass:
 def _points_of_dual(family: Family, tuples: list[tuple[int, ...]]) -> list[tuple[int, ...]]:
     deciding = Deciding(BUDGET)
     with writing():
-        points = [
+        return [
             x for x in tuples if deciding.formula(Points(family).has(literal(family.point(x)))).satisfiable
         ]
-    if not points:
-        raise InputError("this dual has no point that small; truncate it at a larger n")
-    return points

@@ -200,7 +200,7 @@ class Points(Set):
 
     def members(self) -> list[Branch]:
         names, codes = _variables(self.family.dimension)
-        return [Branch(Point(self.family, codes), names, self._is_a_point(codes))]
+        return [Branch(Point(self.family, codes), names, self.is_a_point(codes))]
 
     def has(self, value: Value) -> Formula:
         return self.such_that(value, lambda codes: TRUE)
@@ -218,9 +218,9 @@ class Points(Set):
         for n, signed in zip(coordinates, self.family.signed, strict=True):
             cases = list(_codes(levels.amount(n), signed))
             ways = [(both(p, q), (*codes, code)) for p, codes in ways for q, code in cases]
-        return either(*(both(case, self._is_a_point(codes), claim(codes)) for case, codes in ways))
+        return either(*(both(case, self.is_a_point(codes), claim(codes)) for case, codes in ways))
 
-    def _is_a_point(self, codes: Sequence[Term]) -> Formula:
+    def is_a_point(self, codes: Sequence[Term]) -> Formula:
         """Of the tuples that name one point of a dual, the first stands for it."""
         if (named := self.family.named) is None:
             return TRUE
