@@ -40,6 +40,14 @@ SYMBOLS: dict[type[ast.AST], str] = {
     **{ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!="},
     **{ast.Is: "==", ast.IsNot: "!="},
 }
+NO_COORDINATES = (
+    "this is a point, which cannot be taken apart: only a family's own text can speak of coordinates"
+)
+NOT_JOINED = (
+    "infinite classes are joined only by `|`, as they are written;"
+    " `dual` and `complement` go only around a whole family"
+)
+NOT_COMPARED = "an infinite class cannot be compared with anything; ask a name of it, as in `vc(H_spr)`"
 COMPREHENSIONS = (ast.GeneratorExp, ast.ListComp, ast.SetComp)
 #: Gives the node for a name with these arguments. The places are those of the call and of the name.
 Resolve = Callable[["Reader", str, list[ast.expr], Place, Place], Node]
@@ -146,13 +154,16 @@ class Reader:
                 symbol = SYMBOLS[type(op)]
                 at = place.line.index(symbol, self.source.place(left).end)
                 pointed = place if symbol == "**" else Place(place.line, at, at + len(symbol))
-                return kinds.binary(symbol, self.read(left), self.read(right), pointed)
+                return self._binary(symbol, self.read(left), self.read(right), pointed)
             case ast.Compare(first, ops, rest) if all(map(_is_a_comparison, ops, rest)):
                 terms = [self.read(first)]
                 terms += [
                     self._several(t) if isinstance(op, ast.In | ast.NotIn) else self.read(t)
                     for op, t in zip(ops, rest, strict=True)
                 ]
+                for term in terms:
+                    if term.type == FAMILY:
+                        raise term.place.error(NOT_COMPARED)
                 links = [
                     kinds.compare(SYMBOLS[type(op)], terms[i], terms[i + 1], place)
                     for i, op in enumerate(ops)
@@ -169,7 +180,9 @@ class Reader:
             case ast.Tuple([_, *_] as items):
                 return kinds.tupled([self.read(item) for item in items], place)
             case ast.Subscript(target, key) if not isinstance(key, ast.Slice):
-                return kinds.subscript(self.read(target), self.read(key), place)
+                if (whole := self.read(target)).type == POINT:
+                    raise whole.place.error(NO_COORDINATES)
+                return kinds.subscript(whole, self.read(key), place)
             case ast.SetComp():
                 return self._aggregate("set", tree, [], place)
             case ast.ListComp():
@@ -177,6 +190,12 @@ class Reader:
         raise place.error(
             "this form is not part of the query language; `cexsearch properties` lists the names"
         )
+
+    def _binary(self, symbol: str, a: Node, b: Node, place: Place) -> Node:
+        for side in (a, b):
+            if side.type == FAMILY:
+                raise side.place.error(NOT_JOINED)
+        return kinds.binary(symbol, a, b, place)
 
     def condition(self, tree: ast.expr) -> Node:
         return condition(self.read(tree))
@@ -235,7 +254,7 @@ class Reader:
     def binding(self, target: ast.expr, value: Node) -> Reader:
         """The reader for what follows `for target in ...`, or `target = ...`."""
         match target:
-            case ast.Name(name) if name not in (*RESERVED, self.subject):
+            case ast.Name(name) if name not in self._reserved:
                 return replace(self, scope={**self.scope, name: value})
             case ast.Tuple(names) if value.type.name == "tuple" and len(names) == len(value.type.parts):
                 reader = self
@@ -245,13 +264,23 @@ class Reader:
             case ast.Tuple(names) if value.type.is_word:  # its labels at the first points
                 points = (Const(x, POINT, value.place) for x in range(len(names)))
                 return self.binding(target, Tuple(*(labels.label_at(value, x) for x in points)))
+            case ast.Tuple() if value.type == POINT:
+                raise value.place.error(NO_COORDINATES)
             case ast.Tuple(names):
                 raise value.place.error(
                     f"this is {value.type}, which cannot be taken apart into {len(names)} names"
                 )
         raise value.place.error(
-            f"only a plain name other than `{self.subject}`, `X` and `N` can be given a value"
+            f"only a plain name other than {self._reserved_in_words} can be given a value"
         )
+
+    @property
+    def _reserved(self) -> tuple[str, ...]:
+        return (*RESERVED, self.subject)
+
+    @property
+    def _reserved_in_words(self) -> str:
+        return f"`{self.subject}`, `X` and `N`"
 
     def tree(self, tree: ast.expr) -> Node:
         place = self.source.place(tree)
