@@ -21,6 +21,7 @@ from cexsearch.language.operators.calls import Call
 from cexsearch.language.tree import Node
 from cexsearch.model.classes import ConceptClass
 from cexsearch.model.errors import InputError, Undecided
+from cexsearch.model.family import Family
 from cexsearch.model.words import FiniteClass, WordClass, cells_of
 from cexsearch.search import tasks
 from cexsearch.search.climbing import Climbing
@@ -28,7 +29,7 @@ from cexsearch.search.engines import Ahead, Shared
 from cexsearch.search.problem import Checked, Climb, Problem
 from cexsearch.search.steps import Steps
 
-#: The most seconds spent on the values that are shown with a witness.
+#: The most seconds spent on the values that are shown with a witness; with a family, on each of them.
 DESCRIBING = 3.0
 #: The most seconds spent on renaming a witness to its plainest form, and checking it again.
 RENAMING = 1.0
@@ -131,6 +132,21 @@ class Search(Steps):
 
     def _describe(self) -> None:
         result, nodes = self.result, names_in([self.problem.query, *(self.objective or ())[2:]])
+        if not isinstance(result.witness, Family):
+            self._add_values(nodes)
+            return
+        # The exact value of a name may be out of reach though the query is decided, so each has its own time.
+        for label, node in nodes.items():
+            begun = self.crew.elapsed
+            self._add_values({label: node})
+            if label not in result.values and self.crew.elapsed - begun >= DESCRIBING:
+                result.notes.append(
+                    f"The value of `{label}` is left out: it was not found in {DESCRIBING:g} seconds."
+                    " The query itself was checked."
+                )
+
+    def _add_values(self, nodes: dict[str, Node]) -> None:
+        result = self.result
         assert result.witness
         items = self.crew.stream_for(DESCRIBING, tasks.values.values, result.witness, nodes, lenient=True)
         for label, value, reason, certificate, _ in filter(None, items):
