@@ -131,9 +131,17 @@ class Grammar:
             f"{self.family_text('φ')}, where φ is an and/or of at most {self.atoms} of these"
             f" {len(self.atom_texts())} atoms: {atoms}"
         )
+        if not (self.guards or self.concepts):
+            return text
+        if self.atoms == 1:
+            return f"{text}; φ takes the one atom, so there is no guard and no listed concept"
+        text += f"; φ keeps at least one of the {self.atoms} atoms"
         if self.guards:
-            text += f"; up to {self.guards} of the atoms may instead guard the parameters"
+            text += (
+                f"; up to {min(self.guards, self.atoms - 1)} of the others may instead guard the parameters"
+            )
         if self.concepts:
             largest = min(self.constant, MAX_LISTED_POINT)
-            text += f"; in place of one atom, up to {self.concepts} more concepts within 0..{largest} may be listed"
+            text += "; in place of one of the others,"
+            text += f" up to {self.concepts} more concepts within 0..{largest} may be listed"
         return text
