@@ -85,6 +85,10 @@ def rests_on(names: Collection[str], *, searched: bool = False) -> list[str]:
         sentences.append("It is built in that ladders of any length make `ldim` infinite.")
     if asked("eluder"):
         sentences.append("It is built in that stars or ladders of any size make `eluder` infinite.")
+    if asked("hollow_star"):
+        sentences.append(
+            "It is built in that `hollow_star` is below k when some concept follows each vote of k."
+        )
     return sentences
 
 

@@ -6,7 +6,6 @@ import ast
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import count
 from typing import Any
 
 from cexsearch.infinite.check.chosen import is_saved_as, shown
@@ -15,7 +14,7 @@ from cexsearch.language.operators.calls import Call
 from cexsearch.language.operators.logic import Not
 from cexsearch.language.operators.loops import Exists, Extreme
 from cexsearch.language.operators.numbers import Equal
-from cexsearch.language.presburger import levels, sizes
+from cexsearch.language.presburger import hollow, levels, sizes
 from cexsearch.language.presburger.amounts import NotFirstOrder
 from cexsearch.language.presburger.hazards import NO_VALUE, undefined
 from cexsearch.language.presburger.levels import Level, Steps
@@ -28,10 +27,11 @@ from cexsearch.language.presburger.questions import (
     refusing,
     unfolded,
 )
+from cexsearch.language.presburger.sets import Class
 from cexsearch.language.presburger.shapes import Dimension, counted_by, dimension, flattened, with_default
 from cexsearch.language.presburger.values import Set, Value, equal
 from cexsearch.language.presburger.work import fresh
-from cexsearch.language.tree import Const, Node, number
+from cexsearch.language.tree import Const, H, Node, number
 from cexsearch.language.types import BOOL
 from cexsearch.model.errors import Undecided
 from cexsearch.model.family import Family
@@ -70,12 +70,24 @@ class Asking:
     def __init__(self, family: Family, name: str, args: tuple[Any, ...], solve: Solve) -> None:
         self.family, self._solve, self.lowering = family, solve, Lowering()
         self.question, self._known = question_for(name, args)
+        #: What the number has been shown to reach so far.
+        self._reached: int | None = None
 
     def finding(self) -> Finding:
-        with refusing(self.question):
-            node = self._begin()
-            with blamed_on(node):
-                return self._statement(node) if node.type == BOOL else self._number(node)
+        try:
+            with refusing(self.question):
+                node = self._begin()
+                with blamed_on(node):
+                    return self._statement(node) if node.type == BOOL else self._number(node)
+        except Undecided as why:
+            if self._reached is None:
+                raise
+            raise Undecided(f"it is at least {self._reached}; beyond that, {why}") from None
+
+    @property
+    def may_run_on(self) -> bool:
+        """Whether a number is being raised with no end in sight."""
+        return self.question.enough == INFINITE and self._reached is not None and self._reached >= SUSPICIOUS
 
     def confirms(self, value: Any, saved: dict[str, Any]) -> bool:
         """Whether the choices of a saved certificate do what `finding` says of them."""
@@ -181,29 +193,41 @@ class Asking:
     def _largest(self, node: Node, found: Dimension, default: Const | None) -> Finding:
         """A size may fail though a larger one does not. So the search ends only when no larger one is possible."""
         best = None
+        least, most = self.lowering.stated_sizes(found, self.env)
         for size in range(1, MAX_DIMENSION + 1):
+            if size > most:
+                break
             if (choices := self._choices(exactly(found, size))) is not None:
-                best = self._finding(size, "it is reached at", choices)
+                best, self._reached = self._finding(size, "it is reached at", choices), size
                 if size >= self.question.enough:
                     return best
-            elif not (
-                (larger := possibly(found, size)) and self.holds(self.lowering.truth(larger, self.env))
-            ):
+            elif not self._may_reach(found, size):
                 break
-            elif size > (best.value if best else 0) + MAX_GAP:
-                raise Undecided(_NO_END.format(best.value if best else 0))
+            elif size > max(least, best.value if best else 0) + MAX_GAP:
+                raise Undecided(_NO_END)
             if size == SUSPICIOUS and self._is_endless(
                 levels.level(self.lowering.number(found.node, self.env))
             ):
                 words = f"{_ENDLESS}; already {size} is reached at"
                 return self._finding(INFINITE, words, choices) if choices else Finding(INFINITE, _ENDLESS)
         else:
-            raise Undecided(_NO_END.format(best.value if best else 0))
+            raise Undecided(_NO_END)
         if best is None and (choices := self._choices(exactly(found, 0))) is not None:
             best = self._finding(0, "it is reached at", choices)
         if best is None and default is None:
             raise self._no_value(node)
         return best or Finding(default and default.value, "no set will do")
+
+    def _may_reach(self, found: Dimension, size: int) -> bool:
+        """No set of this size has the property. False proves that no larger one has."""
+        node, cls = self.question.node, self.env.get(H.id)
+        is_hollow = (
+            isinstance(node, Call) and node.definition.in_library and node.definition.name == "hollow_star"
+        )
+        if is_hollow and isinstance(cls, Class) and size >= hollow.FEWEST:
+            return self.holds(hollow.may_have_hollow_star(cls, size))
+        larger = possibly(found, size)
+        return larger is not None and self.holds(self.lowering.truth(larger, self.env))
 
     def _count(self, whole: Set) -> Finding:
         """The members of a finite set are found one by one."""
@@ -230,25 +254,33 @@ class Asking:
             return self.holds(level.at_least({"": Fraction(k, level.scale)}))
 
         is_bounded = False
-        with suppress(NotFirstOrder):
-            if self.holds(level.is_infinite()):
+        with suppress(NotFirstOrder, TooManyAtoms):
+            is_infinite = level.is_infinite()
+            # That it is small is often much easier to decide.
+            if reaches(SUSPICIOUS * level.scale) and self.holds(is_infinite):
                 return INFINITE
             is_bounded = True
         low = 0
         if not reaches(low):
-            t = fresh()
+            t, lowest = fresh(), float(-MAX_DIMENSION * level.scale)
             with suppress(NotFirstOrder):
                 if self.holds(never([t], level.at_least({t: -1}))):
                     return -INFINITE
-            low = next(-(2**i) for i in count() if reaches(-(2**i)))
+                lowest = -INFINITE
+            low = -1
+            while not reaches(low):
+                if 2 * low < lowest:
+                    raise Undecided(f"it is below {Fraction(low, level.scale)}, and no lower bound was found")
+                low *= 2
         step = 1
         while low < self.question.enough * level.scale:
             if reaches(low + step):
                 low += step
+                self._reached = low // level.scale
                 if not is_bounded and low == SUSPICIOUS * level.scale and self._is_endless(level):
                     return INFINITE
                 if not is_bounded and low > MAX_DIMENSION * level.scale:
-                    raise Undecided(_NO_END.format(low // level.scale))
+                    raise Undecided(_NO_END)
                 step = 2 * step if is_bounded and abs(low) > CAREFUL else 1
             elif step == 1:
                 break
@@ -292,7 +324,7 @@ class Asking:
 
 
 _ENDLESS = "progressions of any length will do"
-_NO_END = "it is at least {}, and neither a bound nor an endless progression was found"
+_NO_END = "neither a bound nor an endless progression was found"
 
 
 def _reaching(node: Node, value: Any) -> Exists | None:

@@ -1,5 +1,6 @@
 """The value of a name on a family: found by z3, and decided again by the checker."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -9,11 +10,12 @@ from cexsearch.infinite.check.definitions import Asking
 from cexsearch.infinite.check.examples import with_example
 from cexsearch.infinite.smt import dimensions, separability
 from cexsearch.infinite.smt.sentences import Sentences
-from cexsearch.infinite.smt.turns import Overtaken, Turn, Turns
+from cexsearch.infinite.smt.turns import Model, Overtaken, Turn, Turns
 from cexsearch.language.limits import ASKED, has_a_rule
 from cexsearch.model.errors import InternalError, Undecided
 from cexsearch.model.family import Family
 from cexsearch.model.findings import INFINITE, Finding, to_json
+from cexsearch.model.formulas import Formula
 
 #: The checker's budget when it only confirms: about a second. `verify` and synthesis give it more.
 CONFIRMING = 12_000_000
@@ -27,7 +29,7 @@ def value(family: Family, name: str, args: tuple[Any, ...] = (), turns: Turns | 
     """z3's answer, with its reason. Raises Undecided if there is none."""
     say = Sentences(family, turns)
     if not has_a_rule(name, args):
-        return Asking(family, name, args, say.model).finding()
+        return _from_text(say, name, args, turns)
     checker.check_points(family, name, args)
     match name:
         case "shatters":
@@ -41,6 +43,18 @@ def value(family: Family, name: str, args: tuple[Any, ...] = (), turns: Turns | 
         case "fes" | "nonuniform" | "ues" | "des":
             return separability.separable(say, "ues" if name == "des" else name)
     return dimensions.dimension(say, name)
+
+
+def _from_text(say: Sentences, name: str, args: tuple[Any, ...], turns: Turns | None) -> Finding:
+    """A number that keeps rising is given up when the turns are over."""
+
+    def model(names: Sequence[str], formula: Formula) -> Model:
+        if turns and asking.may_run_on:
+            turns.end_with_last()
+        return say.model(names, formula)
+
+    asking = Asking(say.family, name, args, model)
+    return asking.finding()
 
 
 def quickest(family: Family, name: str, args: tuple[Any, ...] = ()) -> tuple[Finding, bool]:

@@ -50,6 +50,10 @@ class Turns:
             raise Undecided("neither z3 nor the automata decided it in their turns")
         return solve(patience)
 
+    def end_with_last(self) -> None:
+        """From now on, z3 gets no time after the last turn."""
+        self._is_all = True
+
     def finish(self) -> None:
         """For when z3 has given up: the last turn, unless it has been taken."""
         if self._turns:

@@ -425,13 +425,34 @@ class Lowering:
         def reaches(t: Term, steps: Steps | None) -> Formula:
             if steps and isinstance(found.node, Greatest):
                 return in_some(self.progressions(found, env, t, steps), lambda _: TRUE)
+            if steps:  # which allows the formula to ask for more
+                return self._no_finite_set(found, env)
             if not (k := levels.whole_level(t)):
                 return TRUE
             if isinstance(found.node, Greatest):
                 return self.truth(Exists(AtMost(number_node(k), size), *loops), env)
             return negate(self.truth(Exists(Less(size, number_node(k)), *loops), env))
 
-        return Level(reaches, counts=True)
+        if isinstance(found.node, Greatest):
+            return Level(reaches, counts=True)
+        return Level(reaches, counts=True, endless=lambda: self._no_finite_set(found, env))
+
+    def _no_finite_set(self, found: Dimension, env: Env) -> Formula:
+        """That no finite set has the property. If each part of a set that lacks it lacks it too, then it is enough
+        to try the boxes."""
+        lacks = Not(after_loop(found.node.has_a_turn, found.position))
+        over = found.node.loops[found.position].over
+        if not (isinstance(over, operators.Subsets) and weakened(lacks, found.variable)[1]):
+            raise NotFirstOrder(levels.UNBOUNDED)
+        turns = self.turns(found.node, env, picks={found.variable.id: sizes.boxes})
+        return negate(in_some(turns, lambda _: TRUE))
+
+    def stated_sizes(self, found: Dimension, env: Env) -> tuple[int, float]:
+        """The least and the greatest size that the tests of a dimension allow in so many words."""
+        tests = conjuncts(And(*(loop.condition for loop in found.node.loops[found.position :])))
+        bounds = [self._bounds(test, found.variable, env) for test in tests]
+        least = max((low for low, _ in bounds if low is not None), default=0)
+        return least, min((high for _, high in bounds if high is not None), default=math.inf)
 
     def progressions(self, found: Dimension, env: Env, least: Term, steps: Steps) -> list[Turn]:
         """Some turns at which the set of a dimension is a progression of at least so many members."""

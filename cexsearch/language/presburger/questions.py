@@ -19,8 +19,8 @@ from cexsearch.language.limits import ASKED, has_a_rule, is_asked
 from cexsearch.language.operators.calls import Applied, Call
 from cexsearch.language.operators.classes import Domain, Dual, Flip, Nonempty, home
 from cexsearch.language.operators.logic import If, Not, Or
-from cexsearch.language.operators.loops import Aggregate, Exists, Greatest, Loop, after_loop
-from cexsearch.language.operators.numbers import Comparison, Equal
+from cexsearch.language.operators.loops import Aggregate, Exists, Greatest, Least, Loop, after_loop
+from cexsearch.language.operators.numbers import Comparison, Equal, Subtract
 from cexsearch.language.operators.sets import Len, Tuple
 from cexsearch.language.presburger import levels, sets
 from cexsearch.language.presburger.amounts import NotFirstOrder
@@ -134,9 +134,16 @@ def _split(node: Node, place: Place) -> Node:
             below = (Call(node.cls, label=entries.entry(name)).at(place) for name in ("threshold", "star"))
             is_endless = Or(*(Equal(split(each), number(math.inf)) for each in below))
             return If(is_endless, number(math.inf), _asked(node))
+        if node.definition.name == "distinguishing_range":  # finitely many points show finitely many patterns
+            size = Call(node.cls, label=entries.entry("size")).at(place)
+            return If(Equal(split(size), number(math.inf)), number(math.inf), _asked(node))
         if is_fixed:
             _try_out(Question(node.with_args((H, *fixed))))
             return node.with_args((family, *fixed))
+    if isinstance(node, Least) and isinstance(node.body, Subtract) and node.body.left == number(0):
+        # Only a `max` can be shown to pass every bound.
+        largest = Greatest(node.body.right, *node.loops, place=node.place)
+        return node.body.with_args((number(0), split(largest)))
     if isinstance(node, Comparison):
         for position, (side, other) in enumerate((node.args, node.args[::-1])):
             if _is_searched(side) and isinstance(other, Const) and abs(other.value) != math.inf:

@@ -9,8 +9,8 @@ from itertools import combinations
 
 from cexsearch.language.presburger import amounts, levels
 from cexsearch.language.presburger.levels import Level, Number, Steps
-from cexsearch.language.presburger.sets import Concept, Listed, subsets
-from cexsearch.language.presburger.values import Branch, Point, Set, Value, equal, some
+from cexsearch.language.presburger.sets import EMPTY, Concept, Described, Listed, subsets
+from cexsearch.language.presburger.values import Branch, Point, Set, Value, equal, some, subset
 from cexsearch.language.presburger.work import fresh
 from cexsearch.model.formulas import (
     TRUE,
@@ -56,18 +56,26 @@ def firsts(whole: Set, candidates: Sequence[Value]) -> list[Formula]:
     ]
 
 
-def _is_infinite(whole: Set) -> Formula:
-    """For every bound, some member is none of those whose variables are within the bound."""
-    bound = fresh()
+def box(whole: Set, bound: str) -> Set:
+    """The members whose variables are within the bound. It is finite, and each finite subset lies in some box."""
 
     def within(branch: Branch) -> Branch:
         small = (atom(">=", {bound: 1, name: -1}) for name in branch.variables)
         return branch._replace(condition=both(branch.condition, *small))
 
-    def is_new(member: Value) -> Formula:
-        return negate(some(map(within, whole.members()), lambda old: equal(old, member)))
+    return Described(lambda: list(map(within, whole.members())))
 
-    return never([bound], negate(some(whole.members(), is_new)))
+
+def boxes(whole: Set) -> list[Branch]:
+    """The empty set, and each box."""
+    bound = fresh()
+    return [Branch(EMPTY, (), TRUE), Branch(box(whole, bound), (bound,), TRUE)]
+
+
+def _is_infinite(whole: Set) -> Formula:
+    """Some member is outside each box."""
+    bound = fresh()
+    return never([bound], subset(whole, box(whole, bound)))
 
 
 @dataclass(frozen=True, eq=False)
