@@ -107,6 +107,8 @@ def _are_pairs(given: Type, wanted: Type) -> bool:
 def _hint(node: Node, kind: Type) -> str:
     if (node.type, kind) == (NUMBER, BOOL):
         return f"; compare it with something, as in `{node.place.text[:40]} >= 1`"
+    if node.type == FAMILY:
+        return "; an infinite class can only be the one that a name is asked of, as in `vc(H_spr)`"
     if node.type.is_word or node.type.holds_words:
         return (
             "; a word is a tuple of labels, not a set; write `h[x]` for one, and `{h[x] for x in X}` for all"
