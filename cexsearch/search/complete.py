@@ -10,12 +10,13 @@ from cexsearch.check.proofs import INSTANCE, dimacs, label, replay_hashed
 from cexsearch.encoders.circuit import Model
 from cexsearch.encoders.formula import Formula, Order, candidates
 from cexsearch.language.operators.calls import Call, Python
-from cexsearch.language.operators.classes import AllPatterns, Patterns
+from cexsearch.language.operators.classes import AllPatterns, Given, Patterns
 from cexsearch.language.operators.logic import conjuncts
 from cexsearch.language.operators.loops import Total
+from cexsearch.language.operators.numbers import AtMost
 from cexsearch.language.operators.sets import Len
 from cexsearch.language.operators.spaces import Space
-from cexsearch.language.tree import RISES, Node
+from cexsearch.language.tree import RISES, Const, Node
 from cexsearch.model.errors import InternalError, Undecided
 from cexsearch.passes.bounds import SIZE, lower_bound
 from cexsearch.passes.cases import cases
@@ -79,8 +80,9 @@ class Workspace:
     def counts(self) -> bool:
         """Whether the query or the objective counts concepts."""
         climb = self.problem.climb
-        in_gain = self.setting.facts.simple(climb.gain, self.problem.n).walk() if climb else ()
-        return any(map(_counts_concepts, (*self.query.walk(), *in_gain)))
+        if _counts_concepts(self.query):
+            return True
+        return bool(climb and _counts_concepts(self.setting.facts.simple(climb.gain, self.problem.n)))
 
     def on(self, m: int) -> "Workspace":
         """The same query on m points."""
@@ -111,9 +113,15 @@ def survey(problem: Problem) -> Survey:
 
 
 def _counts_concepts(node: Node) -> bool:
-    if isinstance(node, Len):
-        return node.part.type.holds_concepts and node.uses_class
-    return isinstance(node, Total) and any(loop.over.uses_class for loop in node.loops)
+    """To ask whether two concepts show a pattern is not to count them: that is a statement about the trace."""
+    match node:
+        case AtMost(Const(2), Len(Given())) | AtMost(Len(Given()), Const(1)):
+            return False
+        case Len(part) if part.type.holds_concepts and node.uses_class:
+            return True
+        case Total() if any(loop.over.uses_class for loop in node.loops):
+            return True
+    return any(map(_counts_concepts, node.args))
 
 
 def conquer(problem: Problem, case: int, cube: Cube, conflicts: int, split: bool) -> Outcome:
