@@ -5,18 +5,20 @@ from typing import Any
 
 from cexsearch.language.limits import not_for_families
 from cexsearch.language.needs import fewest_points
-from cexsearch.language.operators.classes import Patterns
+from cexsearch.language.operators.classes import Patterns, X
 from cexsearch.language.operators.logic import conjuncts
 from cexsearch.language.operators.loops import Aggregate, Exists, Extreme, Loop
 from cexsearch.language.operators.sets import Subsets
 from cexsearch.language.scope import Binding, Scope, Sizes
 from cexsearch.language.tree import H, Node, extent_of
-from cexsearch.language.types import CLASS
+from cexsearch.language.types import CLASS, POINT, Type
 from cexsearch.model.family import Family
 from cexsearch.model.words import FiniteClass, cells_of, kind_of_class
 
 #: The most steps of loops on one given class, and in the encoding of a search.
 MAX_STEPS, MAX_ENCODED_STEPS = 300_000_000, 20_000_000
+#: A set with more members than this has subsets past any limit.
+MAX_COUNTED_MEMBERS = 64
 
 
 def check_loops(node: Node, scope: Scope, limit: int, outer: Any = 1) -> None:
@@ -48,10 +50,20 @@ def _turns(node: Aggregate, loop: Loop, scope: Scope) -> Any:
         return 1
     most = scope.extent(loop.over).high
     if most == inf:
-        return (
-            2**64 if isinstance(loop.over, Subsets) and loop.over.is_closed and loop.over.size is None else 1
-        )
+        is_power_set = isinstance(loop.over, Subsets) and loop.over.is_closed and loop.over.size is None
+        most = 2**MAX_COUNTED_MEMBERS if is_power_set else 1
+    if scope.points is not None and scope.is_within(loop.over, X):
+        most = min(most, _most_values(loop.variable.type, scope.points))
     return max(1, most)
+
+
+def _most_values(kind: Type, points: int) -> Any:
+    """How many values of this type can be made of the points. A comprehension may take far more turns."""
+    if kind == POINT:
+        return points
+    if kind.is_set and (members := _most_values(kind.member, points)) <= MAX_COUNTED_MEMBERS:
+        return 2**members
+    return inf
 
 
 def _is_joined(node: Aggregate, loop: Loop) -> bool:
