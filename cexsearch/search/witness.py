@@ -165,20 +165,20 @@ def _improve(query: Node, H: ConceptClass, gain: Node | None, conflicts: int | N
 
     stages = []
     with suppress(Undecided):
-        for orbits in (
-            () if gain else shrinking.ever_finer_orbits(lambda: ConceptClass.from_masks(masks, n), kind)
-        ):
-            drop(orbits)
-            stages.append(shrinking.Stage(masks, sum(orbit[0] in masks for orbit in orbits)))
+        if not gain:
+            for orbits in shrinking.ever_finer_orbits(lambda: ConceptClass.from_masks(masks, n), kind):
+                drop(orbits)
+                stages.append(shrinking.Stage(masks, sum(orbit[0] in masks for orbit in orbits)))
         drop([[h] for h in sorted(masks)])
-        for h in _possible_concepts(kind, points) if gain else ():
-            if h not in masks:
-                move(masks | {h})
+        if gain:
+            for h in _possible_concepts(kind, points):
+                if h not in masks:
+                    move(masks | {h})
     return ConceptClass.from_masks(shrinking.easiest_to_read(stages, masks), n)
 
 
 def _possible_concepts(kind: Kind, points: int) -> Sequence[int]:
-    """None, if there are too many to try."""
+    """Empty if there are too many to try."""
     if kind.word_count(points) > MAX_ADDED:
         return ()
     return range(1 << points) if kind.is_binary else words_on(kind, (1 << points) - 1)
